@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.22)
+project(npudiag VERSION 1.0.0 LANGUAGES C CXX DESCRIPTION "Diagnoses failures on Huawei Ascend NPUs from logs and dumps")
+
+option(BUILD_TESTING "Build the tests" ON)
+option(NPUDIAG_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Assertions stay on: a crashed analyzer is better than a wrong diagnosis.
+set(CMAKE_C_FLAGS_RELEASE -O2)
+set(CMAKE_CXX_FLAGS_RELEASE -O2)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Members left out of a designated initializer take their defaults, as meant.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${NPUDIAG_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    # GCC bug 105329: a false alarm on any "literal" + std::string.
+    add_compile_options(-Wno-restrict)
+endif()
+
+# The build tree has the layout of an installation, so the host finds its parts in one way.
+set(NPUDIAG_PLUGIN_DIR lib/npudiag/plugins)
+set(NPUDIAG_DATA_DIR share/npudiag)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET GLOBAL yaml-cpp)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
+
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(npudiag_add_subdirectories parent)
+    file(GLOB lists CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/${parent}/*/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+        get_filename_component(folder "${list}" DIRECTORY)
+        add_subdirectory("${folder}")
+    endforeach()
+endfunction()
+
+add_subdirectory(sdk)
+add_subdirectory(plugins)
+add_subdirectory(configs)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/host/CMakeLists.txt")
+    add_subdirectory(host)
+endif()
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,45 @@
+// Files outside the input index. Failures throw std::system_error, which names the file. Link npudiag::kit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace npudiag::kit {
+
+// A file that appears whole or not at all. Missing folders are made.
+class OutputFile {
+public:
+    explicit OutputFile(std::string path);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    // Without commit(), nothing is left.
+    ~OutputFile();
+
+    // Small writes are buffered.
+    void write(std::string_view bytes);
+    // Gives the file its name.
+    void commit();
+
+    // For a library or system call that writes by itself; what write() buffered is flushed first.
+    int descriptor();
+    const std::string& partial_path() const { return partial_path_; }
+
+private:
+    void write_through(std::string_view bytes);
+
+    std::string path_;
+    std::string partial_path_;
+    std::string buffer_;
+    int descriptor_ = -1;
+    bool committed_ = false;
+};
+
+void write_file(const std::string& path, std::string_view content);
+
+// The first `most_bytes` of a regular file; nothing, with errno set, for any other path. It never blocks on a FIFO.
+std::optional<std::string> read_file(const std::string& path, std::size_t most_bytes);
+
+}  // namespace npudiag::kit

@@ -1,0 +1,44 @@
+// Small steps of parsing and wording text. Link npudiag::kit.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace npudiag::kit {
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// Without spaces, tabs, CR and LF at both ends.
+std::string_view trim(std::string_view text);
+// ASCII only, whatever the locale.
+std::string lower_case(std::string_view text);
+// Empty pieces are kept.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// What follows the first `marker`.
+std::optional<std::string_view> after(std::string_view text, std::string_view marker);
+std::string_view base_name(std::string_view path);
+
+// All of `text` as a number; nothing if it is not one, or does not fit.
+std::optional<std::uint64_t> parse_unsigned(std::string_view text, int base = 10);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+// Takes a number off the front of `text`: decimal, or hex after 0x.
+std::optional<std::uint64_t> take_number(std::string_view& text);
+// The number that follows the first `marker`, after any spaces.
+std::optional<std::uint64_t> number_after(std::string_view text, std::string_view marker);
+
+// "1,024"
+std::string with_commas(std::uint64_t number);
+// "1 file", "1,024 files"; give `many` where an s will not do.
+std::string counted(std::uint64_t number, std::string_view one, std::string_view many = {});
+// "812 bytes", "1.5 GiB"
+std::string size_in_words(std::uint64_t size_bytes);
+// The candidates that `word` may be a slip for, nearest first.
+std::vector<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates,
+                                 std::size_t most = 1);
+
+}  // namespace npudiag::kit

@@ -1,0 +1,106 @@
+#include "npudiag/kit/encoding.hpp"
+
+#include <iconv.h>
+
+#include <cerrno>
+#include <cstdint>
+
+#include "npudiag/kit/text.hpp"
+#include "npudiag/utf8.hpp"
+
+namespace npudiag::kit {
+namespace {
+
+class Converter {
+public:
+    explicit Converter(const char* from) : handle_(iconv_open("UTF-8", from)) {}
+    Converter(const Converter&) = delete;
+    Converter& operator=(const Converter&) = delete;
+    ~Converter() {
+        if (usable()) iconv_close(handle_);
+    }
+
+    // Converts up to the first bad or cut character, and leaves the rest in `bytes`.
+    void convert(std::string_view& bytes, std::string& out) {
+        errno = EILSEQ;
+        if (!usable()) return;
+        const std::size_t had = out.size();
+        out.resize(had + (bytes.size() * 3));
+        char* from = const_cast<char*>(bytes.data());
+        char* to = out.data() + had;
+        std::size_t from_left = bytes.size();
+        std::size_t to_left = out.size() - had;
+        iconv(handle_, &from, &from_left, &to, &to_left);
+        out.resize(out.size() - to_left);
+        bytes.remove_prefix(bytes.size() - from_left);
+    }
+
+private:
+    // A slim container may lack glibc's conversion modules.
+    bool usable() const { return reinterpret_cast<std::intptr_t>(handle_) != -1; }
+
+    iconv_t handle_;
+};
+
+// A stray byte before a letter is also valid GBK; real Chinese text is mostly of the GB2312 part.
+bool is_mostly_common_gbk(std::string_view text) {
+    int balance = 0;
+    for (std::size_t at = 0; at + 1 < text.size(); ++at) {
+        const auto lead = static_cast<unsigned char>(text[at]);
+        if (lead < 0x80) continue;
+        balance += lead >= 0xa1 && static_cast<unsigned char>(text[++at]) >= 0xa1 ? 1 : -1;
+    }
+    return balance > 0;
+}
+
+}  // namespace
+
+const char* utf16_encoding(std::string_view head) {
+    if (head.starts_with("\xff\xfe")) return "UTF-16LE";
+    if (head.starts_with("\xfe\xff")) return "UTF-16BE";
+    return nullptr;
+}
+
+std::optional<std::string> gbk_to_utf8(std::string_view text) {
+    if (!is_mostly_common_gbk(text)) return std::nullopt;
+    std::string out;
+    Converter("GBK").convert(text, out);
+    if (!text.empty()) return std::nullopt;
+    return out;
+}
+
+Utf16Decoder::Utf16Decoder(const char* encoding) : big_endian_(std::string_view(encoding) == "UTF-16BE") {}
+
+void Utf16Decoder::feed(std::string_view bytes, std::string& out) {
+    pending_.append(bytes);
+    std::string_view rest = pending_;
+    Converter converter(big_endian_ ? "UTF-16BE" : "UTF-16LE");
+    while (rest.size() >= 2) {
+        converter.convert(rest, out);
+        if (rest.size() < 2 || errno == EINVAL) break;
+        out += "\xef\xbf\xbd";
+        rest.remove_prefix(2);
+    }
+    pending_ = std::string(rest);
+}
+
+std::string decode_text(std::string_view content) {
+    std::string wide;
+    if (const char* encoding = utf16_encoding(content)) {
+        Utf16Decoder(encoding).feed(content, wide);
+        content = wide;
+    }
+    if (content.starts_with("\xef\xbb\xbf")) content.remove_prefix(3);
+    content = content.substr(0, content.find_last_not_of('\0') + 1);
+    if (is_utf8(content)) return std::string(content);
+
+    std::string text;
+    for (const std::string_view line : split(content, '\n')) {
+        const auto converted = is_utf8(line) ? std::nullopt : gbk_to_utf8(line);
+        text.append(converted ? *converted : line).append("\n");
+    }
+    text.pop_back();
+    return text;
+}
+
+}  // namespace npudiag::kit

@@ -1,0 +1,86 @@
+#include "npudiag/kit/json_parse.hpp"
+
+#include <nlohmann/json.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "npudiag/kit/encoding.hpp"
+
+namespace npudiag::kit {
+namespace {
+
+// nlohmann-json parses; this is the only file that pays for compiling it.
+class JsonBuilder {
+public:
+    bool null() { return add(Json()); }
+    bool boolean(bool value) { return add(value); }
+    bool number_integer(std::int64_t value) { return add(value); }
+    bool number_unsigned(std::uint64_t value) { return add(value); }
+    bool number_float(double value, const std::string& /*text*/) { return add(value); }
+    bool string(std::string& value) { return add(std::move(value)); }
+    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
+    bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+    bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+    bool end_object() { return close(); }
+    bool end_array() { return close(); }
+    bool key(std::string& name) {
+        open_.back().key = std::move(name);
+        return true;
+    }
+    static bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
+        // Drop the library's own tag, and its echo of text that may be long or binary.
+        std::string cause = error.what();
+        cause.erase(0, cause.find("] ") + 2);
+        throw JsonError(to_valid_utf8(cause.substr(0, cause.find("; last read"))));
+    }
+
+    Json take() { return std::move(result_); }
+
+private:
+    struct Level {
+        Json value;
+        std::string key;
+    };
+
+    bool add(Json value) {
+        if (open_.empty()) {
+            result_ = std::move(value);
+        } else if (open_.back().value.is_object()) {
+            open_.back().value.append_member(std::move(open_.back().key), std::move(value));
+        } else {
+            open_.back().value.push(std::move(value));
+        }
+        return true;
+    }
+    bool open(Json empty) {
+        if (open_.size() == max_json_depth) {
+            throw JsonError("values are nested more than " + std::to_string(max_json_depth) + " deep");
+        }
+        open_.push_back({std::move(empty), {}});
+        return true;
+    }
+    bool close() {
+        Json finished = std::move(open_.back().value);
+        open_.pop_back();
+        return add(std::move(finished));
+    }
+
+    std::vector<Level> open_;
+    Json result_;
+};
+
+Json parse_with(std::string_view text, bool allow_comments) {
+    JsonBuilder builder;
+    nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json, true,
+                              allow_comments);
+    return builder.take();
+}
+
+}  // namespace
+
+Json parse_json(std::string_view text) { return parse_with(text, false); }
+
+Json parse_json_file(std::string_view content) { return parse_with(to_valid_utf8(decode_text(content)), true); }
+
+}  // namespace npudiag::kit

@@ -1,0 +1,144 @@
+#include "npudiag/kit/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+
+namespace npudiag::kit {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_whole(std::string_view text, int base) {
+    Number number = 0;
+    const char* end = text.data() + text.size();
+    const auto result = std::from_chars(text.data(), end, number, base);
+    if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+    return number;
+}
+
+// Two letters swapped count as one slip.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> older(b.size() + 1);
+    std::vector<std::size_t> above(b.size() + 1);
+    std::vector<std::size_t> row(b.size() + 1);
+    for (std::size_t j = 0; j <= b.size(); ++j) row[j] = j;
+    for (std::size_t i = 1; i <= a.size(); ++i) {
+        older.swap(above);
+        above.swap(row);
+        row[0] = i;
+        for (std::size_t j = 1; j <= b.size(); ++j) {
+            row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = std::min(row[j], older[j - 2] + 1);
+        }
+    }
+    return row[b.size()];
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower) {
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> pieces;
+    for (;;) {
+        const std::size_t end = text.find(separator);
+        pieces.push_back(text.substr(0, end));
+        if (end == std::string_view::npos) return pieces;
+        text.remove_prefix(end + 1);
+    }
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string joined;
+    for (std::size_t at = 0; at < parts.size(); ++at) joined.append(at == 0 ? "" : separator).append(parts[at]);
+    return joined;
+}
+
+std::optional<std::string_view> after(std::string_view text, std::string_view marker) {
+    const std::size_t at = text.find(marker);
+    if (at == std::string_view::npos) return std::nullopt;
+    return text.substr(at + marker.size());
+}
+
+std::string_view base_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::optional<std::uint64_t> parse_unsigned(std::string_view text, int base) {
+    return parse_whole<std::uint64_t>(text, base);
+}
+
+std::optional<std::int64_t> parse_integer(std::string_view text) { return parse_whole<std::int64_t>(text, 10); }
+
+std::optional<std::uint64_t> take_number(std::string_view& text) {
+    const bool is_hex = text.starts_with("0x") || text.starts_with("0X");
+    const char* begin = text.data() + (is_hex ? 2 : 0);
+    std::uint64_t number = 0;
+    const auto result = std::from_chars(begin, text.data() + text.size(), number, is_hex ? 16 : 10);
+    if (result.ec != std::errc()) return std::nullopt;
+    text.remove_prefix(static_cast<std::size_t>(result.ptr - text.data()));
+    return number;
+}
+
+std::optional<std::uint64_t> number_after(std::string_view text, std::string_view marker) {
+    const auto rest = after(text, marker);
+    if (!rest) return std::nullopt;
+    std::string_view digits = rest->substr(std::min(rest->find_first_not_of(' '), rest->size()));
+    return take_number(digits);
+}
+
+std::string with_commas(std::uint64_t number) {
+    std::string text = std::to_string(number);
+    for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, ',');
+    return text;
+}
+
+std::string counted(std::uint64_t number, std::string_view one, std::string_view many) {
+    std::string text = with_commas(number).append(" ");
+    if (number == 1) return text.append(one);
+    return many.empty() ? text.append(one).append("s") : text.append(many);
+}
+
+std::string size_in_words(std::uint64_t size_bytes) {
+    if (size_bytes < 1024) return counted(size_bytes, "byte");
+    constexpr std::array units{" KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
+    double size = static_cast<double>(size_bytes) / 1024;
+    std::size_t unit = 0;
+    for (; size >= 1024; ++unit) size /= 1024;
+    const long tenths = std::lround(size * 10);
+    if (tenths >= 100 || tenths % 10 == 0) return std::to_string(std::lround(size)).append(units.at(unit));
+    return std::to_string(tenths / 10).append(".").append(std::to_string(tenths % 10)).append(units.at(unit));
+}
+
+std::vector<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates, std::size_t most) {
+    const std::string wanted = lower_case(word);
+    const std::size_t most_slips = std::max<std::size_t>(2, wanted.size() / 3);
+    std::vector<std::pair<std::size_t, std::string>> ranked;
+    for (const std::string& candidate : candidates) {
+        const std::string offered = lower_case(candidate);
+        const std::size_t distance = edit_distance(wanted, offered);
+        const bool is_part =
+            std::min(wanted.size(), offered.size()) >= 3 && (contains(offered, wanted) || contains(wanted, offered));
+        if (is_part || (distance <= most_slips && distance < wanted.size())) ranked.emplace_back(distance, candidate);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
+    std::vector<std::string> names;
+    for (std::size_t at = 0; at < std::min(most, ranked.size()); ++at) names.push_back(ranked[at].second);
+    return names;
+}
+
+}  // namespace npudiag::kit

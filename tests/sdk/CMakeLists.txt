@@ -1,0 +1,1 @@
+npudiag_add_test(sdk SOURCES json_test.cpp kit_test.cpp)

@@ -1,0 +1,117 @@
+// Reads plogs and console text alike: give literals, and get each message that holds one, with its wrappers off
+// and its process told apart. Link npudiag::kit-logs.
+//
+//     std::map<kit::SpeakerId, int> faults;
+//     const kit::Speakers speakers = kit::read_logs(run, {{"kernel execute failed"}},
+//         [&](const kit::Message& message) { ++faults[message.speaker]; });
+//     for (const auto& [speaker, count] : faults) use(speakers.process(speaker), count);
+//
+// A line's pid may stand further down, or in another file. So a message names only a *speaker*: gather what you
+// need for each speaker, and ask for its process at the end. Several speakers can be one process.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "npudiag/finding.hpp"
+#include "npudiag/kit/log_line.hpp"
+#include "npudiag/kit/log_process.hpp"
+
+namespace npudiag {
+class Run;
+}
+
+namespace npudiag::kit {
+
+// The lines of one file that have the same tag and pid. Ids count from 0, and rise from file to file.
+using SpeakerId = std::uint32_t;
+
+// One line as its program wrote it. A line of the file can hold several, such as a JSON string with `\n` in it.
+// The views are valid during the callback only.
+struct Message {
+    // Without wrappers, colours, escapes, plog header, and white space at its ends. A lead such as
+    // `EZ9999: [PID: 7] <time>` stays.
+    std::string_view text{};
+    // Which of the query's literals it holds, ascending. Empty if it came only by LogQuery::wants_next.
+    std::vector<std::uint32_t> literals{};
+    // 0, or how many lines in a row have now come by LogQuery::wants_next.
+    std::uint32_t followed = 0;
+
+    SpeakerId speaker = 0;
+    // Of its plog header, else of its speaker's last lead. Empty before the first lead: see Speakers::place.
+    std::string_view time{};
+    // Of its plog header, or of the header above a line that continues one; else none and empty.
+    LogLevel level = LogLevel::none;
+    std::string_view module{};
+    // Copies that Ray left out, which other processes printed.
+    std::uint64_t lost_copies = 0;
+
+    std::size_t file_index = 0;  // in Run::files()
+    std::string_view file{};
+    std::string_view original{};  // the whole line, as logged
+    std::uint64_t line = 0;
+    std::uint64_t offset = 0;
+    std::uint32_t piece = 0;
+
+    Place place() const { return {std::string(file), line, piece, std::string(time)}; }
+    // The original line, with the first `part` of this message marked. Of a very long line, 16 KiB around it.
+    Evidence evidence(std::string_view part = {}, std::string label = {}) const;
+};
+
+struct LogQuery {
+    // As for Run::matcher. Those of 15 bytes or more are the fastest to find.
+    std::vector<std::string> literals{};
+    // Optional: whether the next line of the file is wanted too, whatever it holds. It is asked again for that
+    // line. It runs ahead of the callback and on other threads, so it must depend on the message alone, and not
+    // on its speaker.
+    std::function<bool(const Message&)> wants_next{};
+};
+
+// What is known once everything is read. It is the same whatever literals were asked for.
+class Speakers {
+public:
+    struct Entry {
+        Process process{};
+        std::string first_time{};
+    };
+    Speakers() = default;
+    Speakers(std::vector<Entry> entries, std::size_t files_read)
+        : entries_(std::move(entries)), files_read_(files_read) {}
+
+    const Process& process(SpeakerId speaker) const { return entries_.at(speaker).process; }
+    // A place that Message::place gave; if it stands before its speaker's first lead, it gets that lead's time.
+    Place place(SpeakerId speaker, Place seen) const {
+        if (seen.time.empty()) seen.time = entries_.at(speaker).first_time;
+        return seen;
+    }
+    std::size_t size() const { return entries_.size(); }
+    // How many text files there were.
+    std::size_t files_read() const { return files_read_; }
+
+private:
+    std::vector<Entry> entries_;
+    std::size_t files_read_ = 0;
+};
+
+using OnMessage = std::function<void(const Message&)>;
+
+// Reads every text file of the input on Run::jobs() threads. The callback gets one message at a time, in the order
+// of files and lines, so it needs no lock. A message that repeats the machine, pid, header time and text of an
+// earlier one is left out, as when a parent quotes its worker or a file was copied; at least the last 65,536 are
+// remembered. Memory grows with the number of speakers only.
+Speakers read_logs(const Run& run, const LogQuery& query, const OnMessage& on_message);
+
+// The same for text in memory, with no host: for tests, fuzzers and examples.
+struct LogText {
+    std::string path{};
+    std::string content{};
+};
+Speakers read_logs(const std::vector<LogText>& logs, const LogQuery& query, const OnMessage& on_message,
+                   unsigned jobs = 1);
+
+}  // namespace npudiag::kit

@@ -1,0 +1,274 @@
+#include "file_reader.hpp"
+
+#include <algorithm>
+
+#include "look_back.hpp"
+#include "take.hpp"
+
+namespace npudiag::kit::logs {
+namespace {
+
+// How far above its `(PID:n,` line a headline may stand when processes interleave.
+constexpr std::uint64_t claim_reach_lines = 64;
+// A log viewer puts lines of its own between the two.
+constexpr std::uint64_t viewer_reach_lines = 6;
+constexpr std::size_t longest_joined_bytes = std::size_t{1} << 20U;
+
+std::uint64_t fingerprint_of(std::uint64_t owner, std::string_view time, std::string_view text) {
+    constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
+    const std::hash<std::string_view> hash;
+    return ((((owner * odd) + hash(time)) * odd) + hash(text)) | 1U;
+}
+
+// A parent that quotes the line may put words before the headline, and after the last line of the block.
+std::string_view quoted_part(std::string_view text) {
+    const std::size_t headline = text.find("function error:");
+    if (headline != npos) text.remove_prefix(headline);
+    return text.substr(0, text.find("', please check"));
+}
+
+}  // namespace
+
+const Message& HeldMessage::view() {
+    fields.text = text;
+    fields.time = time;
+    fields.module = module;
+    fields.original = *original;
+    return fields;
+}
+
+const std::vector<std::string>& identity_literals() {
+    static const std::vector<std::string> literals = [] {
+        std::vector<std::string> all{", Device:", "[ERROR] ", " stdout P ", " stderr P ",
+                                     std::string(block_end_marker)};
+        // Spelt out with a digit, as the search is much slower for anything under 7 bytes.
+        for (char digit = '0'; digit <= '9'; ++digit) {
+            all.push_back(std::string("[PID: ") + digit);
+            all.push_back(std::string(": 202") + digit + '-');
+        }
+        return all;
+    }();
+    return literals;
+}
+
+bool is_plain_plog(const LogFile& file) { return pid_in_file_name(file.path) && parse_plog_start(file.head); }
+
+FileReader::FileReader(const LogFile& file, const LogQuery& query, Emit emit)
+    : file_(file), query_(query), emit_(std::move(emit)), plain_plog_(is_plain_plog(file)) {
+    if (const std::optional<PlogHeader> first = parse_plog_start(file.head)) {
+        starts_as_plog_ = true;
+        found_.header_pid = first->pid;
+        if (first->pid) found_.pids.insert(*first->pid);
+    }
+}
+
+Next FileReader::read(const Line& line) {
+    if (!join_partial(line)) read_whole(line);
+    return wants_next_ || !joined_.empty() ? Next::line : Next::match;
+}
+
+FileSpeakers FileReader::finish() {
+    read_joined();
+    release_before(UINT64_MAX);
+    for (const auto& [key, id] : speaker_ids_) {
+        const auto& [tag, printed_pid, tag_pid] = key;
+        Speaker& speaker = found_.speakers[id];
+        const auto state = tags_.find(tag);
+        if (!printed_pid && state != tags_.end()) {
+            speaker.pid = state->second.first_pid;
+            speaker.first_time = state->second.first_time;
+        }
+        if (!speaker.pid) speaker.pid = tag_pid;
+    }
+    return std::move(found_);
+}
+
+bool FileReader::join_partial(const Line& line) {
+    const std::optional<CriLine> cri = parse_cri_line(line.text);
+    if (!cri) read_joined();
+    if (!cri || (joined_.empty() && !cri->partial)) return false;
+    if (joined_.empty()) {
+        joined_start_ = line;
+        joined_before_ = line.before;
+        joined_ = line.text;
+    } else {
+        joined_ += cri->payload;
+    }
+    if (!cri->partial || joined_.size() > longest_joined_bytes) read_joined();
+    return true;
+}
+
+void FileReader::read_joined() {
+    if (joined_.empty()) return;
+    // A literal may span the cut, so the search's own answer does not do.
+    std::vector<std::uint32_t> literals;
+    for (std::uint32_t index = 0; index < query_.literals.size(); ++index) {
+        if (contains(joined_, query_.literals[index])) literals.push_back(index);
+    }
+    read_whole({joined_, joined_start_.number, joined_start_.offset, joined_before_, literals.data(), literals.size()});
+    joined_.clear();
+}
+
+void FileReader::read_whole(const Line& line) {
+    release_before(line.number - std::min(line.number, plain_plog_ ? 0 : claim_reach_lines));
+    followed_ = wants_next_ ? followed_ + 1 : 0;
+    wants_next_ = false;
+    original_.reset();
+    split_pieces(decode_line(line.text, decoded_), pieces_);
+
+    // Later pieces keep the tag and header of earlier ones, unless they have their own.
+    Tag tag;
+    std::optional<PlogHeader> header;
+    for (std::uint32_t index = 0; index < pieces_.size(); ++index) {
+        Piece piece{pieces_[index], index, unwrap(pieces_[index])};
+        if (!piece.unwrapped.tag.name.empty()) tag = piece.unwrapped.tag;
+        piece.unwrapped.tag = tag;
+        piece.own_tag = tag.name;
+        if (std::optional<PlogHeader> own = parse_plog_header(piece.unwrapped.text)) {
+            header = own;
+            piece.unwrapped.text = own->rest;
+            if (!plain_plog_ && own->pid && own->level == LogLevel::error) found_.pids.insert(*own->pid);
+        } else if (index == 0) {
+            header = plain_plog_ ? header_above(line.before)
+                                 : header_above_in_console(line.before, piece.raw, starts_as_plog_);
+        } else if (!plain_plog_ && find_who(piece.unwrapped.text)) {
+            header.reset();
+        }
+        piece.header = header;
+        if (pieces_.size() == 1 || !piece.unwrapped.text.empty()) read_piece(line, piece, pieces_.size() == 1);
+    }
+}
+
+void FileReader::read_piece(const Line& line, Piece& piece, bool is_whole_line) {
+    HeldMessage message;
+    for (std::size_t at = 0; at < line.literal_count && line.literals[at] < query_.literals.size(); ++at) {
+        const std::uint32_t literal = line.literals[at];
+        if (is_whole_line || contains(piece.raw, query_.literals[literal])) message.fields.literals.push_back(literal);
+    }
+    const bool wanted = followed_ > 0 || !message.fields.literals.empty();
+    if (piece.header) {
+        if (!wanted) return;
+        message.fields.speaker = speaker_of(piece.unwrapped.tag, piece.header->pid);
+        message.fields.level = piece.header->level;
+        message.module = piece.header->module;
+        message.time = piece.header->time;
+        message.fingerprint = fingerprint_of(static_cast<std::uint64_t>(piece.header->pid.value_or(0)),
+                                             piece.header->time, piece.unwrapped.text);
+        // Lines that continue one header may be equal, as the registers of two cores are.
+        if (piece.unwrapped.text.data() != piece.header->rest.data())
+            message.fingerprint += 2 * (line.offset + piece.index);
+    } else {
+        message.fingerprint = follow_console(line, piece, message.fields.speaker);
+        if (!wanted) return;
+        message.time = found_.speakers[message.fields.speaker].last_time;
+    }
+    hold(line, piece, std::move(message));
+}
+
+// Sets the speaker of a line that has no plog header, and gives its fingerprint.
+std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, SpeakerId& speaker_id) {
+    const std::string_view text = piece.unwrapped.text;
+    // A plain plog is not searched for these, so those that turn up in one must not count.
+    const std::string_view searched = plain_plog_ ? std::string_view() : text;
+    const std::optional<WhoLine> who = find_who(searched);
+    const std::optional<Lead> lead = find_lead(searched);
+    if (!plain_plog_) continue_open_block(line, piece, who || lead);
+
+    const Tag& tag = piece.unwrapped.tag;
+    auto known = tags_.find(tag.name);
+    if (known == tags_.end()) known = tags_.emplace(tag.name, TagState{}).first;
+    TagState& state = known->second;
+    if (who) state.pid = who->pid;
+    if (lead && lead->pid) state.pid = lead->pid;
+    if (state.pid && (who || lead)) found_.pids.insert(*state.pid);
+    if (!state.first_pid) state.first_pid = state.pid;
+
+    speaker_id = speaker_of(tag, state.pid);
+    Speaker& speaker = found_.speakers[speaker_id];
+    speaker.announced = speaker.announced || who || lead;
+    if (lead && !lead->time.empty()) {
+        if (speaker.last_time.empty()) speaker.first_time = lead->time;
+        if (state.first_time.empty()) state.first_time = lead->time;
+        speaker.last_time = lead->time;
+    }
+    const std::uint64_t owner = state.pid ? static_cast<std::uint64_t>(*state.pid) : fingerprint_of(0, {}, tag.name);
+    if (who) {
+        if (speaker.first_time.empty()) speaker.first_time = who->time;
+        if (who->device) speaker.device = who->device;
+        if (who->rank) speaker.rank = who->rank;
+        claim_line_before(line, piece, *who, speaker_id);
+        return who->time.empty() ? 0 : fingerprint_of(owner, who->time, text);
+    }
+    const bool in_block = lead || piece.unwrapped.indented || contains(text, "[FUNC:");
+    return in_block && !speaker.last_time.empty() ? fingerprint_of(owner, speaker.last_time, quoted_part(text)) : 0;
+}
+
+// Gives a bare line the tag of the `[rank3]:[W914 ...` line above it. Only lines that the reader always looks at
+// may change what it remembers.
+void FileReader::continue_open_block(const Line& line, Piece& piece, bool announces) {
+    Tag& tag = piece.unwrapped.tag;
+    if (tag.opens_block && announces) open_block_tag_ = tag.name;
+    if (tag.name.empty()) {
+        const std::optional<std::string> above = open_block_above(line.before);
+        if (above && announces) open_block_tag_ = *above;
+        const std::string& name = above ? *above : open_block_tag_;
+        if (!name.empty()) {
+            tag.name = tags_.try_emplace(name).first->first;
+            tag.rank = id_after(name, "rank");
+        }
+    }
+    if (contains(piece.raw, block_end_marker)) open_block_tag_.clear();
+}
+
+// The line just before a `(PID:n,` line, within its tag, is the headline of the same error.
+void FileReader::claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker) {
+    for (auto held = held_.rbegin(); held != held_.rend(); ++held) {
+        if (found_.speakers[held->fields.speaker].tag != piece.unwrapped.tag.name) continue;
+        if (held->fields.level != LogLevel::none || find_who(held->text)) return;
+        const std::uint64_t distance = line.number - held->fields.line;
+        const bool is_headline = contains(held->text, "function error:");
+        const bool spoke_between =
+            distance == 0 ? piece.index - held->fields.piece > 1
+                          : tag_spoke_above(line.before, distance - 1, piece.own_tag).value_or(!is_headline);
+        if (spoke_between && !(is_headline && distance <= viewer_reach_lines)) return;
+        held->fields.speaker = speaker;
+        held->time = found_.speakers[speaker].last_time;
+        if (!who.time.empty())
+            held->fingerprint = fingerprint_of(static_cast<std::uint64_t>(who.pid), who.time, quoted_part(held->text));
+        return;
+    }
+}
+
+SpeakerId FileReader::speaker_of(const Tag& tag, Id printed_pid) {
+    const Id tag_pid = printed_pid ? std::nullopt : tag.pid;
+    const auto known = speaker_ids_.find(std::tuple(tag.name, printed_pid, tag_pid));
+    if (known != speaker_ids_.end()) return known->second;
+    const auto id = static_cast<SpeakerId>(found_.speakers.size());
+    speaker_ids_.emplace(std::tuple(std::string(tag.name), printed_pid, tag_pid), id);
+    found_.speakers.push_back({.tag = std::string(tag.name), .pid = printed_pid, .tag_rank = tag.rank});
+    return id;
+}
+
+void FileReader::hold(const Line& line, const Piece& piece, HeldMessage message) {
+    if (!original_) original_ = std::make_shared<const std::string>(line.text);
+    message.original = original_;
+    message.text = piece.unwrapped.text;
+    message.fields.followed = followed_;
+    message.fields.lost_copies = piece.unwrapped.lost_copies;
+    message.fields.file_index = file_.index;
+    message.fields.file = file_.path;
+    message.fields.line = line.number;
+    message.fields.offset = line.offset;
+    message.fields.piece = piece.index;
+    if (query_.wants_next && query_.wants_next(message.view())) wants_next_ = true;
+    held_.push_back(std::move(message));
+}
+
+void FileReader::release_before(std::uint64_t line_number) {
+    while (!held_.empty() && held_.front().fields.line < line_number) {
+        emit_(std::move(held_.front()));
+        held_.pop_front();
+    }
+}
+
+}  // namespace npudiag::kit::logs

@@ -1,0 +1,97 @@
+// Turns the lines that a search finds in one file into messages, and follows who is speaking.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "npudiag/input.hpp"
+#include "npudiag/kit/log_reader.hpp"
+#include "speakers.hpp"
+
+namespace npudiag::kit::logs {
+
+// A message that owns its text.
+struct HeldMessage {
+    Message fields{};  // all but the views
+    std::string text{};
+    std::string time{};
+    std::string module{};
+    std::shared_ptr<const std::string> original{};
+    // Equal for a message and its repeats; 0 if it has no header to tell by.
+    std::uint64_t fingerprint = 0;
+
+    // Valid until this is moved.
+    const Message& view();
+};
+
+// What to search a console log for, after the client's literals: the lines that say whose others are.
+const std::vector<std::string>& identity_literals();
+
+// By name and first bytes. Such a file needs no identity literals, which are short and so cost time.
+bool is_plain_plog(const LogFile& file);
+
+class FileReader {
+public:
+    using Emit = std::function<void(HeldMessage&&)>;
+
+    FileReader(const LogFile& file, const LogQuery& query, Emit emit);
+
+    Next read(const Line& line);
+    FileSpeakers finish();
+
+private:
+    using Id = std::optional<std::int64_t>;
+    struct TagState {
+        Id pid{};
+        Id first_pid{};
+        std::string first_time{};
+    };
+    struct Piece {
+        std::string_view raw{};
+        std::uint32_t index = 0;
+        Unwrapped unwrapped{};
+        std::optional<PlogHeader> header{};
+        std::string_view own_tag{};  // before a bare line was given the tag that it continues
+    };
+
+    bool join_partial(const Line& line);
+    void read_joined();
+    void read_whole(const Line& line);
+    void read_piece(const Line& line, Piece& piece, bool is_whole_line);
+    std::uint64_t follow_console(const Line& line, Piece& piece, SpeakerId& speaker_id);
+    void continue_open_block(const Line& line, Piece& piece, bool announces);
+    void claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker);
+    SpeakerId speaker_of(const Tag& tag, Id printed_pid);
+    void hold(const Line& line, const Piece& piece, HeldMessage message);
+    void release_before(std::uint64_t line_number);
+
+    LogFile file_;
+    const LogQuery& query_;
+    Emit emit_;
+    bool plain_plog_;
+    bool starts_as_plog_ = false;
+
+    FileSpeakers found_;
+    std::map<std::string, TagState, std::less<>> tags_;
+    std::map<std::tuple<std::string, Id, Id>, SpeakerId, std::less<>> speaker_ids_;  // by tag, printed pid, `pid=`
+    std::string open_block_tag_;
+    std::deque<HeldMessage> held_;  // a `(PID:n,` line may yet claim one of them
+
+    std::uint32_t followed_ = 0;
+    bool wants_next_ = false;
+    std::string joined_;
+    std::string joined_before_;
+    Line joined_start_;
+
+    std::shared_ptr<const std::string> original_;
+    std::string decoded_;
+    std::vector<std::string_view> pieces_;
+};
+
+}  // namespace npudiag::kit::logs

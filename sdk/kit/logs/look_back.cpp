@@ -1,0 +1,77 @@
+#include "look_back.hpp"
+
+#include <cstring>
+
+#include "take.hpp"
+
+namespace npudiag::kit::logs {
+namespace {
+
+// Takes the last line off `before`, which ends with a line end.
+std::optional<std::string_view> take_last_line(std::string_view& before) {
+    if (before.empty()) return std::nullopt;
+    const void* end_above = memrchr(before.data(), '\n', before.size() - 1);
+    const auto start = end_above != nullptr ? static_cast<const char*>(end_above) - before.data() + 1 : 0;
+    const std::string_view line = before.substr(static_cast<std::size_t>(start));
+    before.remove_suffix(line.size());
+    return line;
+}
+
+bool is_console_text(std::string_view text) {
+    return contains(text, "Traceback (") || contains(text, "Error: ") || contains(text, "error code is ") ||
+           find_who(text) || find_lead(text) || !unwrap(text).tag.name.empty();
+}
+
+bool has(std::string_view text, std::string_view part) {
+    return !text.empty() && memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
+}
+
+}  // namespace
+
+std::optional<PlogHeader> header_above(std::string_view before) {
+    while (std::optional<std::string_view> line = take_last_line(before)) {
+        take(*line, "\xef\xbb\xbf");
+        if (std::optional<PlogHeader> header = parse_plog_header(*line)) return header;
+    }
+    return std::nullopt;
+}
+
+std::optional<PlogHeader> header_above_in_console(std::string_view before, std::string_view text, bool starts_as_plog) {
+    constexpr int most_lines = 32;
+    for (int distance = 1; distance <= (starts_as_plog ? most_lines : 1); ++distance) {
+        const std::optional<std::string_view> line = take_last_line(before);
+        if (!line) break;
+        if (std::optional<PlogHeader> header = parse_plog_header(*line)) {
+            const bool continues = (starts_as_plog || header->level == LogLevel::error) && !is_console_text(text);
+            return continues ? header : std::nullopt;
+        }
+        if (starts_as_plog && is_console_text(*line)) break;
+    }
+    return std::nullopt;
+}
+
+std::optional<std::string> open_block_above(std::string_view before) {
+    if (!has(before, "[rank")) return std::nullopt;
+    std::string storage;
+    while (const std::optional<std::string_view> line = take_last_line(before)) {
+        if (has(*line, block_end_marker)) return "";
+        if (!has(*line, "]:[")) continue;
+        const Tag tag = unwrap(decode_line(*line, storage)).tag;
+        if (tag.opens_block) return std::string(tag.name);
+    }
+    return std::nullopt;
+}
+
+std::optional<bool> tag_spoke_above(std::string_view before, std::uint64_t count, std::string_view tag) {
+    std::string storage;
+    for (; count > 0; --count) {
+        const std::optional<std::string_view> line = take_last_line(before);
+        // The topmost line may have lost its start, and the claimed line stands above it.
+        if (!line || before.empty()) return std::nullopt;
+        const Unwrapped above = unwrap(decode_line(*line, storage));
+        if (above.tag.name == tag && !above.text.empty()) return true;
+    }
+    return false;
+}
+
+}  // namespace npudiag::kit::logs

@@ -1,0 +1,129 @@
+// From a line of a file to the lines that its program wrote.
+#include "npudiag/kit/log_line.hpp"
+#include "take.hpp"
+
+namespace npudiag::kit {
+
+using namespace logs;
+
+namespace {
+
+// The `[1;36m` of a colour. Where its ESC was lost, `[5ms]` and the like must stay.
+bool take_colour(std::string_view& text, bool had_escape) {
+    std::string_view rest = text;
+    if (!take(rest, "[")) return false;
+    const std::string_view numbers = take_while(rest, [](char c) { return is_digit(c) || c == ';'; });
+    if (had_escape) {
+        if (!take(rest, "m") && !take(rest, "K") && !take(rest, "A")) return false;
+    } else {
+        const bool usual = numbers == "0" || contains(numbers, ";") || (numbers.size() == 2 && numbers[0] == '3');
+        if (!usual || !take(rest, "m") || rest.starts_with("s]") || rest.starts_with(']')) return false;
+    }
+    text = rest;
+    return true;
+}
+
+bool take_any_colour(std::string_view& text) {
+    std::string_view rest = text;
+    const bool had_escape = take(rest, "\x1b") || take(rest, "^[") || take(rest, "\\u001b") || take(rest, "\\x1b") ||
+                            take(rest, "#033") || take(rest, "\xef\xbf\xbd");
+    if (!take_colour(rest, had_escape)) return false;
+    text = rest;
+    return true;
+}
+
+// A string inside a string has its backslashes doubled, so any number of them counts.
+void unescape_one(std::string_view& text, std::string& out) {
+    const std::string_view slashes = take_while(text, [](char c) { return c == '\\'; });
+    if (take(text, "n") || take(text, "r")) {
+        out += '\n';
+    } else if (take(text, "t")) {
+        out += '\t';
+    } else if (take(text, "u003c")) {
+        out += '<';
+    } else if (take(text, "u003e")) {
+        out += '>';
+    } else if (take(text, "u0026")) {
+        out += '&';
+    } else if (!text.starts_with('"') && !text.starts_with('\'') && !text.starts_with('/')) {
+        out += slashes;
+    }
+}
+
+bool may_have_colour(std::string_view line) {
+    for (std::size_t at = line.find('['); at != npos; at = line.find('[', at + 1)) {
+        std::string_view rest = line.substr(at);
+        if (take_colour(rest, true)) return true;
+    }
+    return false;
+}
+
+// The end of `[LINE:303]` or `[LINE:303][THREAD:7]`, which close a message; 0 if `text` starts with neither.
+std::size_t size_of_message_end(std::string_view text) {
+    std::string_view rest = text;
+    if (!take(rest, "[LINE:") || !take_id(rest) || !take(rest, "]")) return 0;
+    std::string_view thread = rest;
+    if (take(thread, "[THREAD:") && take_id(thread) && take(thread, "]")) rest = thread;
+    return rest.starts_with(" [repeated ") ? 0 : text.size() - rest.size();
+}
+
+// The end of `[00:02<00:11,  2.31s/it]`; 0 if `text` does not start with such a bar's clock.
+std::size_t size_of_bar_end(std::string_view text) {
+    constexpr std::size_t longest_bar_end = 100;
+    std::string_view rest = text;
+    if (!take_shape(rest, "[00:00<") && !take_shape(rest, "[0:00:00<") && !take_shape(rest, "[00:00:00<")) return 0;
+    const std::size_t close = text.substr(0, longest_bar_end).find(']');
+    return close == npos ? 0 : close + 1;
+}
+
+void split_joined(std::string_view text, std::vector<std::string_view>& pieces) {
+    std::size_t start = 0;
+    for (std::size_t at = text.find('[', 1); at != npos; at = text.find('[', at + 1)) {
+        const std::string_view rest = text.substr(at);
+        const std::size_t closing = size_of_message_end(rest) + size_of_bar_end(rest);
+        if (at <= start || (closing == 0 && !parse_plog_header(rest))) continue;
+        pieces.push_back(text.substr(start, at + closing - start));
+        start = at + closing;
+    }
+    if (start < text.size() || text.empty()) pieces.push_back(text.substr(start));
+}
+
+}  // namespace
+
+std::string_view decode_line(std::string_view line, std::string& storage) {
+    const bool from_docker = take(line, R"({"log":")");
+    if (from_docker) {
+        line = line.substr(0, line.rfind(R"(","stream":")"));
+        if (line.ends_with("\"}")) line.remove_suffix(2);
+        if (line.ends_with("\\n")) line.remove_suffix(2);
+    }
+    const bool escaped = from_docker || contains(line, "\\n");
+    if (!escaped && !may_have_colour(line)) return line;
+    storage.clear();
+    while (!line.empty()) {
+        storage += take_while(
+            line, [](char c) { return c != '[' && c != '\\' && c != '\x1b' && c != '^' && c != '#' && c != '\xef'; });
+        if (line.empty() || take_any_colour(line)) continue;
+        if (escaped && line.front() == '\\') {
+            unescape_one(line, storage);
+        } else {
+            storage += line.front();
+            line.remove_prefix(1);
+        }
+    }
+    return storage;
+}
+
+void split_pieces(std::string_view decoded, std::vector<std::string_view>& pieces) {
+    pieces.clear();
+    if (decoded.find('\n') == npos && decoded.find('\r') == npos) {
+        split_joined(decoded, pieces);
+        return;
+    }
+    while (!decoded.empty()) {
+        split_joined(take_while(decoded, [](char c) { return c != '\n' && c != '\r'; }), pieces);
+        take_while(decoded, [](char c) { return c == '\n' || c == '\r'; });
+    }
+}
+
+}  // namespace npudiag::kit

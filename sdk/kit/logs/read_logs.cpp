@@ -1,0 +1,158 @@
+#include "read_logs.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <unordered_set>
+
+#include "file_reader.hpp"
+#include "npudiag/kit/parallel.hpp"
+#include "take.hpp"
+
+namespace npudiag::kit {
+namespace logs {
+namespace {
+
+// Remembers the latest fingerprints in two generations, so that memory stays flat.
+class RecentMessages {
+public:
+    bool is_new(std::uint64_t fingerprint) {
+        constexpr std::size_t generation_size = 65536;
+        if (older_.contains(fingerprint) || !newer_.insert(fingerprint).second) return false;
+        if (newer_.size() == generation_size) {
+            older_.swap(newer_);
+            newer_.clear();
+        }
+        return true;
+    }
+
+private:
+    std::unordered_set<std::uint64_t> newer_;
+    std::unordered_set<std::uint64_t> older_;
+};
+
+// Files are read side by side, and their messages delivered in order. A file that is ahead of its turn keeps a
+// small backlog; if that fills, its thread waits for the turn.
+class OrderedReading {
+public:
+    OrderedReading(const std::vector<LogFile>& files, const OnMessage& on_message)
+        : files_(files), on_message_(on_message), backlogs_(files.size()), found_(files.size()) {
+        std::vector<std::string_view> paths;
+        paths.reserve(files.size());
+        for (const LogFile& file : files) paths.push_back(file.path);
+        machines_ = machines_of(paths);
+    }
+
+    void read(std::size_t at, const LogQuery& query, const Search& search) {
+        constexpr std::size_t most_backlog_bytes = std::size_t{256} << 10U;
+        std::size_t backlog_bytes = 0;
+        FileReader reader(files_[at], query, [&](HeldMessage&& message) {
+            backlog_bytes += sizeof message + message.text.size() + message.original->size();
+            backlogs_[at].push_back(std::move(message));
+            if (backlog_bytes < most_backlog_bytes) return;
+            wait_for_turn(at);
+            deliver(at);
+            backlog_bytes = 0;
+        });
+        search(files_[at], [&](const Line& line) { return reader.read(line); });
+        found_[at] = reader.finish();
+    }
+
+    void finish(std::size_t at) {
+        deliver(at);
+        backlogs_[at].shrink_to_fit();
+        first_speaker_ += static_cast<SpeakerId>(found_[at].speakers.size());
+        const std::lock_guard lock(mutex_);
+        turn_ = at + 1;
+        turn_changed_.notify_all();
+    }
+
+    // If `step` throws, no turn will come for those who wait: they get the same exception.
+    template <class Step>
+    void guard(Step step) {
+        try {
+            step();
+        } catch (...) {
+            const std::lock_guard lock(mutex_);
+            if (!failure_) failure_ = std::current_exception();
+            turn_changed_.notify_all();
+            throw;
+        }
+    }
+
+    Speakers resolve() { return resolve_speakers(files_, machines_, std::move(found_)); }
+
+private:
+    void wait_for_turn(std::size_t at) {
+        std::unique_lock lock(mutex_);
+        turn_changed_.wait(lock, [&] { return turn_ == at || failure_; });
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+    void deliver(std::size_t at) {
+        const std::uint64_t machine = std::hash<std::string>()(machines_[at]);
+        for (HeldMessage& message : backlogs_[at]) {
+            if (message.fingerprint != 0 && !recent_.is_new(message.fingerprint ^ machine)) continue;
+            message.fields.speaker += first_speaker_;
+            on_message_(message.view());
+        }
+        backlogs_[at].clear();
+    }
+
+    const std::vector<LogFile>& files_;
+    const OnMessage& on_message_;
+    std::vector<std::string> machines_;
+    std::vector<std::vector<HeldMessage>> backlogs_;
+    std::vector<FileSpeakers> found_;
+
+    // Only the file whose turn it is touches these two.
+    RecentMessages recent_;
+    SpeakerId first_speaker_ = 0;
+
+    std::mutex mutex_;
+    std::condition_variable turn_changed_;
+    std::size_t turn_ = 0;
+    std::exception_ptr failure_;
+};
+
+}  // namespace
+
+Speakers read_files(const std::vector<LogFile>& files, const MakeSearch& make_search, const LogQuery& query,
+                    const OnMessage& on_message, unsigned jobs) {
+    std::vector<std::string> literals = query.literals;
+    literals.insert(literals.end(), identity_literals().begin(), identity_literals().end());
+    const Search search_console = make_search(literals);
+    const Search search_plog = query.literals.empty() ? search_console : make_search(query.literals);
+
+    OrderedReading reading(files, on_message);
+    const auto read = [&](std::size_t at) {
+        if (!files[at].is_text) return;
+        reading.guard([&] { reading.read(at, query, is_plain_plog(files[at]) ? search_plog : search_console); });
+    };
+    const auto finish = [&](std::size_t at) { reading.guard([&] { reading.finish(at); }); };
+    run_in_order(files.size(), jobs, std::size_t{jobs} * 2, read, finish);
+    return reading.resolve();
+}
+
+}  // namespace logs
+
+Evidence Message::evidence(std::string_view part, std::string label) const {
+    constexpr std::size_t longest_bytes = 16384;
+    constexpr std::size_t sample_bytes = 40;
+    // The part may stand in an earlier message of the line too, so look from this one's start.
+    const std::size_t start = original.find(text.substr(0, sample_bytes));
+    std::size_t mark = original.find(part, start == logs::npos ? 0 : start);
+    if (mark == logs::npos) mark = original.find(part);
+    const bool marked = !part.empty() && mark != logs::npos;
+    const std::size_t cut = marked && original.size() > longest_bytes ? mark - std::min(mark, longest_bytes / 2) : 0;
+
+    Evidence made{std::string(file), line, std::string(original.substr(cut, longest_bytes)), offset};
+    if (marked) {
+        made.mark_begin = mark - cut;
+        made.mark_size = std::min(part.size(), made.text.size() - made.mark_begin);
+        made.label = std::move(label);
+    }
+    return made;
+}
+
+}  // namespace npudiag::kit

@@ -1,0 +1,22 @@
+// The reader behind both forms of read_logs.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "npudiag/input.hpp"
+#include "npudiag/kit/log_reader.hpp"
+#include "speakers.hpp"
+
+namespace npudiag::kit::logs {
+
+using OnLine = std::function<Next(const Line&)>;
+// Works as Run::search does, on any thread.
+using Search = std::function<void(const LogFile& file, const OnLine& on_line)>;
+using MakeSearch = std::function<Search(const std::vector<std::string>& literals)>;
+
+Speakers read_files(const std::vector<LogFile>& files, const MakeSearch& make_search, const LogQuery& query,
+                    const OnMessage& on_message, unsigned jobs);
+
+}  // namespace npudiag::kit::logs

@@ -1,0 +1,72 @@
+// Where the lines come from: the host's search, or text in memory.
+#include <algorithm>
+
+#include "npudiag/run.hpp"
+#include "read_logs.hpp"
+#include "take.hpp"
+
+namespace npudiag::kit {
+
+using namespace logs;
+
+namespace {
+
+// Run::search, done plainly.
+void search_text(std::string_view content, const std::vector<std::string>& literals, const OnLine& on_line) {
+    constexpr std::size_t before_bytes = 4096;
+    Next next = Next::match;
+    std::uint64_t number = 0;
+    std::vector<std::uint32_t> found;
+    for (std::size_t offset = 0; offset < content.size() && next != Next::stop;) {
+        const std::size_t end = std::min(content.find('\n', offset), content.size());
+        std::string_view text = content.substr(offset, end - offset);
+        if (text.ends_with('\r')) text.remove_suffix(1);
+        found.clear();
+        for (std::uint32_t index = 0; index < literals.size(); ++index) {
+            if (contains(text, literals[index])) found.push_back(index);
+        }
+        ++number;
+        const std::size_t seen = std::min(offset, before_bytes);
+        if (next == Next::line || !found.empty())
+            next = on_line({text, number, offset, content.substr(offset - seen, seen), found.data(), found.size()});
+        offset = end + 1;
+    }
+}
+
+std::string_view without_byte_order_mark(std::string_view head) {
+    take(head, "\xef\xbb\xbf");
+    return head;
+}
+
+}  // namespace
+
+Speakers read_logs(const Run& run, const LogQuery& query, const OnMessage& on_message) {
+    const std::vector<File> inputs = run.files();
+    std::vector<LogFile> files;
+    files.reserve(inputs.size());
+    for (const File& input : inputs)
+        files.push_back({files.size(), input.path(), without_byte_order_mark(input.head()), input.is_text()});
+    const auto make_search = [&](const std::vector<std::string>& literals) -> Search {
+        return [&, matcher = run.matcher(literals)](const LogFile& file, const OnLine& on_line) {
+            run.search(inputs[file.index], matcher, std::cref(on_line));
+        };
+    };
+    return read_files(files, make_search, query, on_message, run.jobs());
+}
+
+Speakers read_logs(const std::vector<LogText>& logs, const LogQuery& query, const OnMessage& on_message,
+                   unsigned jobs) {
+    constexpr std::size_t head_bytes = 64;
+    std::vector<LogFile> files;
+    files.reserve(logs.size());
+    for (const LogText& log : logs)
+        files.push_back({files.size(), log.path, without_byte_order_mark(log.content).substr(0, head_bytes)});
+    const auto make_search = [&](const std::vector<std::string>& literals) -> Search {
+        return [&, literals](const LogFile& file, const OnLine& on_line) {
+            search_text(logs[file.index].content, literals, on_line);
+        };
+    };
+    return read_files(files, make_search, query, on_message, jobs);
+}
+
+}  // namespace npudiag::kit

@@ -1,6 +1,7 @@
 // Prints what the symbolizer makes of a file, as JSON, for the addresses (in hex) on standard input.
 #include <iostream>
 
+#include "npudiag/kit/source_finder.hpp"  // only to see that it is C++17
 #include "npudiag/kit/symbolizer.hpp"
 
 int main(int argc, char** argv) {

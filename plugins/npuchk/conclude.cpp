@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "error_classes.hpp"
+#include "npudiag/kit/text.hpp"
+#include "phases.hpp"
+#include "records.hpp"
+
+namespace npudiag::npuchk {
+namespace {
+
+Finding unfinished_finding(const UnfinishedLog& log) {
+    Finding finding{.rule = "damaged-input",
+                    .advice =
+                        "Look in the program's output for an assert or a signal, and check that the log was "
+                        "copied whole. Errors after this point were never logged.",
+                    .evidence = {log.last_line},
+                    .severity = Severity::warning};
+    const std::string_view name = kit::base_name(log.last_line.file);
+    if (log.last_line.line == 0) {
+        finding.message = fmt::format("{} is empty: its core likely stopped before anything was written.", name);
+        return finding;
+    }
+    finding.message = fmt::format("{} lacks its end line: the core likely hung, asserted or was killed.", name);
+    if (log.instructions != 0) {
+        finding.details.push_back(
+            {"logged",
+             fmt::format("{}; the last is {}", kit::counted(log.instructions, "instruction"), log.last_intrinsic)});
+    }
+    return finding;
+}
+
+Finding module_finding(const ModuleProblem& problem) {
+    const std::string_view name = kit::base_name(problem.module);
+    Finding finding{.facts = Json::object({{"module", problem.module}}), .severity = Severity::warning};
+    if (!problem.found_at.empty()) finding.details.push_back({"found", problem.found_at});
+    switch (problem.state) {
+        case ModuleState::missing:
+            finding.rule = "missing-input";
+            finding.message = fmt::format("{} was not found, so its frames have no source lines.", name);
+            finding.advice = "Run again with --bin-dir and the folder of the build that wrote these logs.";
+            break;
+        case ModuleState::stale:
+            finding.rule = "stale-binary";
+            finding.message =
+                fmt::format("{} is not the build that ran, so only the logged function names are used.", name);
+            finding.advice =
+                "Delete npuchk/ and run the kernel again, as a run overwrites only the logs of the cores "
+                "that it uses. Or give the old build with --bin-dir.";
+            finding.details.push_back({"why", problem.reason});
+            break;
+        case ModuleState::stripped:
+            finding.rule = "no-debug-info";
+            finding.message = fmt::format("{} gives no source lines, as {}.", name, problem.reason);
+            finding.advice = "Give the unstripped file with --bin-dir, or build with -g and run the kernel again.";
+            break;
+        case ModuleState::damaged:
+        case ModuleState::usable:
+            finding.rule = "damaged-input";
+            finding.message = fmt::format("{} gives no source lines, as {}.", name, problem.reason);
+            finding.advice = "Copy the file again from the build that wrote these logs, or give it with --bin-dir.";
+            break;
+    }
+    return finding;
+}
+
+auto first_occurrence(const Evidence& evidence) { return std::tie(evidence.file, evidence.line); }
+
+void add_module_findings(const Run& run, std::vector<Finding>& findings) {
+    std::vector<ModuleProblem> problems;
+    run.records("npuchk", ModuleProblem::kind,
+                [&](const Record& record) { problems.push_back(ModuleProblem::from(record)); });
+    std::sort(problems.begin(), problems.end(), [](const ModuleProblem& a, const ModuleProblem& b) {
+        return first_occurrence(a.first_frame) < first_occurrence(b.first_frame);
+    });
+    std::map<std::pair<std::string, ModuleState>, std::size_t> indexes;
+    for (const ModuleProblem& problem : problems) {
+        const auto [entry, is_new] = indexes.try_emplace({problem.module, problem.state}, findings.size());
+        if (is_new) findings.push_back(module_finding(problem));
+        findings[entry->second].evidence.push_back(problem.first_frame);
+    }
+}
+
+bool is_logged_error(const Finding& finding) { return finding.rule.starts_with("Error"); }
+
+// A wrong order of steps and a leak often result from another error, and are logged over and over.
+bool ranks_before(const Finding& a, const Finding& b) {
+    const auto rank = [](const Finding& finding) {
+        return std::tuple(finding.severity, !is_logged_error(finding),
+                          finding.rule == "ErrorBuffer2" || finding.rule == "ErrorLeak",
+                          first_occurrence(finding.evidence.at(0)));
+    };
+    return rank(a) < rank(b);
+}
+
+// `findings` are ranked.
+std::string verdict_of(const std::vector<Finding>& findings, std::uint64_t unfinished_logs) {
+    std::uint64_t real = 0;
+    std::uint64_t noise = 0;
+    for (const Finding& finding : findings) {
+        if (is_logged_error(finding)) ++(finding.facts.has("noise") ? noise : real);
+    }
+    const std::string unfinished =
+        unfinished_logs == 0
+            ? ""
+            : fmt::format(" {} stopped early.", kit::counted(unfinished_logs, "core's log", "cores' logs"));
+    if (real == 0 && noise == 0) {
+        return fmt::format("The checker logged no error, but that proves nothing.{}", unfinished);
+    }
+    if (real == 0) {
+        return fmt::format("The checker logged only noise that correct kernels give too, at {}.{}",
+                           kit::counted(noise, "place"), unfinished);
+    }
+    const auto first = std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
+        return is_logged_error(finding) && !finding.facts.has("noise");
+    });
+    if (real == 1) return first->message + unfinished;
+    return fmt::format("{} The checker logged {}{}.{}", first->message,
+                       kit::counted(real - 1, "other distinct problem"), noise == 0 ? "" : ", besides noise",
+                       unfinished);
+}
+
+}  // namespace
+
+void conclude(const Run& run) {
+    std::vector<Finding> findings;
+    run.records("npuchk", error_record, [&](const Record& record) { findings.push_back(error_from(record)); });
+    std::uint64_t unfinished_logs = 0;
+    run.records("npuchk", UnfinishedLog::kind, [&](const Record& record) {
+        findings.push_back(unfinished_finding(UnfinishedLog::from(record)));
+        ++unfinished_logs;
+    });
+    add_module_findings(run, findings);
+    if (findings.empty()) return;
+    std::stable_sort(findings.begin(), findings.end(), ranks_before);
+    findings.front().verdict = verdict_of(findings, unfinished_logs);
+    for (const Finding& finding : findings) {
+        if (is_logged_error(finding) && !is_known_class(finding.rule)) run.declare(class_rule(finding.rule));
+        run.report(finding);
+    }
+}
+
+}  // namespace npudiag::npuchk

@@ -1,0 +1,42 @@
+// A group of equal errors to its finding.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "log_name.hpp"
+#include "log_parser.hpp"
+#include "stacks.hpp"
+
+namespace npudiag::npuchk {
+
+// One error across the cores of a kernel.
+struct ErrorGroup {
+    // Of the first occurrence.
+    LoggedError first{};
+    std::string log_path{};
+    LogName log_name{};
+    Coverage coverage{};
+    Stack stack{};
+    // Of all.
+    std::uint64_t count = 0;
+    std::vector<std::string> cores{};
+
+    std::string_view error_class() const { return first.parsed.error_class; }
+    const Frame* location() const { return stack.location ? &stack.frames[*stack.location] : nullptr; }
+};
+
+// "post-message" or "null-operand" for what correct kernels log too; else empty.
+std::string_view noise_of(const ErrorGroup& group);
+
+// The index of the first step that is not the expected one.
+std::size_t first_wrong_step(const QueueSteps& steps);
+
+std::string headline(const ErrorGroup& group);
+std::string advice(const ErrorGroup& group);
+
+Finding diagnose(const ErrorGroup& group, bool keep_noise);
+
+}  // namespace npudiag::npuchk

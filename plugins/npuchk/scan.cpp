@@ -1,0 +1,168 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <unordered_map>
+
+#include "diagnose.hpp"
+#include "npudiag/kit/parallel.hpp"
+#include "npudiag/kit/text.hpp"
+#include "phases.hpp"
+#include "records.hpp"
+
+namespace npudiag::npuchk {
+namespace {
+
+bool is_log(const Run& run, const File& file) {
+    // macOS puts a binary `._name` beside each file that it packs.
+    if (parse_log_name(file.name())) return file.is_text() || !file.name().starts_with("._");
+    if (!file.is_text() || !(file.is_named() || may_start_log(file.head()))) return false;
+    constexpr std::uint64_t most_lines = 200;
+    bool found = false;
+    run.search(file, {}, [&](const Line& line) {
+        found = is_checker_trace(line.text);
+        // An excerpt counts only if the user names it: in a folder it may be a saved report.
+        if (!found && file.is_named()) {
+            const auto error = parse_error_line(line.text);
+            found = line.text.starts_with("##### BackTrace") || (error && (error->access || error->steps));
+        }
+        return found || line.number >= most_lines ? Next::stop : Next::match;
+    });
+    return found;
+}
+
+struct ReadLog {
+    CoreLog log;
+    bool read_to_end;
+};
+
+ReadLog read_log(const Run& run, const File& file) {
+    LogParser parser;
+    const bool read_to_end = run.search(file, {}, [&](const Line& line) { parser.feed(line); });
+    return {parser.finish(), read_to_end};
+}
+
+LogFolders folders_of(const File& file) {
+    const std::filesystem::path folder = std::filesystem::path(file.disk_path()).lexically_normal().parent_path();
+    // Logs that were copied out of npuchk/ have no folder above them that is known to be the run's.
+    const bool in_own_folder = kit::contains(folder.filename().native(), "npuchk");
+    return {in_own_folder ? folder.parent_path() : folder, file.root()};
+}
+
+// Made only of what is logged, so that the groups are the same with and without the binaries.
+std::string group_key(const File& file, const LogName& name, const CoreLog& log, const LoggedError& error) {
+    std::string key = fmt::format("{}/{}\n{}\n{}", file.folder(), name.kernel, error.parsed.error_class,
+                                  error.parsed.is_null_operand());
+    for (const std::size_t index : error.stack) key += '\n' + log.frames[index].frame.key();
+    if (error.stack.empty()) key += fmt::format("\n\n{}\n{}", error.parsed.pipe, error.intrinsic);
+    return key;
+}
+
+// As the report spells it, if the file is in the input.
+std::string shown_path(const std::string& path, const File& log) {
+    const std::string_view disk_path = log.disk_path();
+    if (!disk_path.ends_with(log.path())) return path;
+    const std::string_view base = disk_path.substr(0, disk_path.size() - log.path().size());
+    return path.starts_with(base) ? path.substr(base.size()) : path;
+}
+
+class LogGatherer {
+public:
+    explicit LogGatherer(const Run& run)
+        : run_(run), modules_(run.texts("bin-dir"), finder_), source_folders_(run.texts("source-dir")) {}
+
+    void add(const File& file, const ReadLog& read) {
+        const CoreLog& log = read.log;
+        // The host has reported a file that it could not read.
+        if (!log.complete && read.read_to_end) store_unfinished(file, log);
+        const LogFolders folders = folders_of(file);
+        const LogModules modules = find_modules(log, modules_, folders);
+        std::vector<std::string> source_folders = source_folders_;
+        source_folders.insert(source_folders.end(), {folders.run, folders.root});
+        const LogName name = parse_log_name(file.name()).value_or(LogName{});
+        for (const LoggedError& error : log.errors) {
+            run_.stop_if_cancelled();
+            const auto [entry, is_new] = indexes_.try_emplace(group_key(file, name, log, error), groups_.size());
+            if (is_new) {
+                groups_.push_back({error, std::string(file.path()), name, log.coverage,
+                                   resolve_stack(log, error, modules, finder_, source_folders)});
+                remark_if_unverified(groups_.back(), modules);
+            }
+            ErrorGroup& group = groups_[entry->second];
+            group.count += error.count;
+            if (!name.core.empty()) group.cores.push_back(name.core);
+        }
+        // Last, as damage in a module can show only when an address is looked up.
+        store_module_problems(file, log, modules);
+        modules_.release_files();
+    }
+
+    void finish() {
+        const bool keep_noise = run_.flag("keep-noise");
+        for (ErrorGroup& group : groups_) {
+            std::sort(group.cores.begin(), group.cores.end(), core_comes_before);
+            group.cores.erase(std::unique(group.cores.begin(), group.cores.end()), group.cores.end());
+            run_.store(error_record, error_to_json(diagnose(group, keep_noise)));
+        }
+        for (const std::string& folder : finder_.folders_cut_short()) {
+            run_.remark(
+                fmt::format("Only the first {} entries of {} were searched for modules and sources; name a "
+                            "smaller folder with --bin-dir or --source-dir.",
+                            kit::with_commas(kit::SourceFinder::most_entries), folder));
+        }
+    }
+
+private:
+    void store_unfinished(const File& file, const CoreLog& log) const {
+        UnfinishedLog unfinished{log.last_line, log.coverage.instructions, log.last_intrinsic};
+        unfinished.last_line.file = file.path();
+        run_.store(UnfinishedLog::kind, unfinished.to_json());
+    }
+
+    void store_module_problems(const File& file, const CoreLog& log, const LogModules& modules) const {
+        std::set<std::string_view> seen;
+        for (const FrameLine& logged : log.frames) {
+            const std::string& name = logged.frame.module;
+            const Module& module = modules.at(name);
+            if (name.empty() || module.state() == ModuleState::usable || !seen.insert(name).second) continue;
+            ModuleProblem problem{name, module.state(), module.problem(), shown_path(module.path, file), logged.line};
+            problem.first_frame.file = file.path();
+            problem.first_frame.mark(name);
+            run_.store(ModuleProblem::kind, problem.to_json());
+        }
+    }
+
+    void remark_if_unverified(const ErrorGroup& group, const LogModules& modules) {
+        const Frame* location = group.location();
+        if (location == nullptr || location->line == 0 || modules.at(location->module).verified) return;
+        if (!unverified_.insert(location->module).second) return;
+        run_.remark(
+            fmt::format("The frames of {} have no symbols, so a rebuild since the run cannot be ruled out; its "
+                        "source lines hold only for the build that ran.",
+                        kit::base_name(location->module)));
+    }
+
+    const Run& run_;
+    kit::SourceFinder finder_;
+    Modules modules_;
+    std::vector<std::string> source_folders_;
+    std::vector<ErrorGroup> groups_;
+    std::unordered_map<std::string, std::size_t> indexes_;
+    std::set<std::string> unverified_;
+};
+
+}  // namespace
+
+Scanned scan(const Run& run) {
+    std::vector<File> logs = run.files();
+    std::erase_if(logs, [&](const File& file) { return !is_log(run, file); });
+    if (logs.empty()) return Scanned::nothing;
+    LogGatherer gatherer(run);
+    kit::map_in_order(
+        logs.size(), run.jobs(), [&](std::size_t index) { return read_log(run, logs[index]); },
+        [&](std::size_t index, const ReadLog& read) { gatherer.add(logs[index], read); });
+    gatherer.finish();
+    return Scanned::something;
+}
+
+}  // namespace npudiag::npuchk

@@ -1,0 +1,90 @@
+#include "stacks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "frame_kinds.hpp"
+#include "npudiag/kit/text.hpp"
+
+namespace npudiag::npuchk {
+namespace {
+
+// One entry for each inlined call. Without a file to trust, the logged symbol still gives the function.
+std::vector<Frame> expand_frame(const LoggedFrame& logged, const Module& module) {
+    std::vector<Frame> frames;
+    const bool trusted = module.file != nullptr && module.mismatch.empty();
+    const auto address = trusted ? return_address(*module.file, logged) : std::nullopt;
+    // The call is the instruction before the one that it returns to, which may be lines later.
+    if (address) frames = module.file->frames_at(*address - 1);
+    if (frames.empty()) frames.emplace_back();
+    if (frames.back().function.empty()) frames.back().function = kit::demangle(logged.symbol);
+    for (Frame& frame : frames) {
+        frame.module = logged.module;
+        if (!frame.address && logged.symbol.empty()) frame.address = logged.offset.value_or(logged.pc) - 1;
+        frame.library = is_framework(frame);
+    }
+    return frames;
+}
+
+std::string why_no_line(const Frame& frame, const Module& module) {
+    const std::string_view name = kit::base_name(frame.module);
+    switch (module.state()) {
+        case ModuleState::missing: return fmt::format("{} was not found; give its folder with --bin-dir", name);
+        case ModuleState::stale: return fmt::format("the {} that was found is another build", name);
+        case ModuleState::stripped: return fmt::format("{} has no debug information", name);
+        case ModuleState::damaged: return fmt::format("{} cannot be read", name);
+        case ModuleState::usable: break;
+    }
+    return fmt::format("the debug information of {} gives none for this call", name);
+}
+
+void add_source(Stack& stack, const LogModules& modules, kit::SourceFinder& finder,
+                const std::vector<std::string>& source_folders) {
+    const auto outside_framework =
+        std::find_if(stack.frames.begin(), stack.frames.end(), [](const Frame& frame) { return !frame.library; });
+    if (outside_framework == stack.frames.end()) return;
+    Frame& frame = stack.location ? stack.frames[*stack.location] : *outside_framework;
+    if (&frame != &*outside_framework) {
+        stack.limits.emplace_back("a frame further in has no name, so the call may be there");
+    }
+    const Module& module = modules.at(frame.module);
+    if (frame.line == 0) {
+        if (!frame.module.empty()) stack.limits.push_back("no source line: " + why_no_line(frame, module));
+        return;
+    }
+    if (!finder.add_snippet(frame, source_folders)) {
+        stack.limits.push_back(
+            fmt::format("no source text: no one {} with a line {} was found; give its folder with "
+                        "--source-dir",
+                        kit::base_name(frame.file), frame.line));
+    }
+}
+
+}  // namespace
+
+LogModules find_modules(const CoreLog& log, Modules& modules, const LogFolders& folders) {
+    std::map<std::string, std::vector<const LoggedFrame*>> frames_of_module;
+    for (const FrameLine& logged : log.frames) frames_of_module[logged.frame.module].push_back(&logged.frame);
+    LogModules found;
+    for (const auto& [name, frames] : frames_of_module) {
+        found[name] = name.empty() ? Module{} : modules.find(frames, folders);
+    }
+    return found;
+}
+
+Stack resolve_stack(const CoreLog& log, const LoggedError& error, const LogModules& modules, kit::SourceFinder& finder,
+                    const std::vector<std::string>& source_folders) {
+    Stack stack;
+    for (const std::size_t index : error.stack) {
+        const LoggedFrame& logged = log.frames[index].frame;
+        for (Frame& frame : expand_frame(logged, modules.at(logged.module))) {
+            if (!stack.location && !frame.library && !frame.function.empty()) stack.location = stack.frames.size();
+            stack.frames.push_back(std::move(frame));
+        }
+    }
+    add_source(stack, modules, finder, source_folders);
+    return stack;
+}
+
+}  // namespace npudiag::npuchk

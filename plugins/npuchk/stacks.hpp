@@ -1,0 +1,29 @@
+// One log's frames to functions and source lines.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "log_parser.hpp"
+#include "modules.hpp"
+
+namespace npudiag::npuchk {
+
+struct Stack {
+    std::vector<Frame> frames{};
+    std::optional<std::size_t> location{};  // the innermost frame of the user's
+    std::vector<std::string> limits{};      // what is missing from it or could not be checked, as sentences
+};
+
+// The modules of one log, by their logged paths.
+using LogModules = std::map<std::string, Module>;
+LogModules find_modules(const CoreLog& log, Modules& modules, const LogFolders& folders);
+
+// `source_folders` are searched for the location's file.
+Stack resolve_stack(const CoreLog& log, const LoggedError& error, const LogModules& modules, kit::SourceFinder& finder,
+                    const std::vector<std::string>& source_folders);
+
+}  // namespace npudiag::npuchk

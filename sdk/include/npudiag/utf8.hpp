@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -29,8 +31,16 @@ inline std::size_t utf8_character_size(std::string_view text) {
 // How many leading bytes are well-formed.
 inline std::size_t utf8_valid_size(std::string_view text) {
     std::size_t at = 0;
-    while (const std::size_t size = utf8_character_size(text.substr(at))) at += size;
-    return at;
+    for (;;) {
+        // Nearly all of a log is ASCII.
+        for (std::uint64_t word = 0; text.size() - at >= sizeof word; at += sizeof word) {
+            std::memcpy(&word, text.data() + at, sizeof word);
+            if ((word & 0x8080808080808080U) != 0) break;
+        }
+        const std::size_t size = utf8_character_size(text.substr(at));
+        if (size == 0) return at;
+        at += size;
+    }
 }
 
 inline bool is_utf8(std::string_view text) { return utf8_valid_size(text) == text.size(); }

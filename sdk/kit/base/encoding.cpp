@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 
@@ -53,16 +54,33 @@ bool is_mostly_common_gbk(std::string_view text) {
     return balance > 0;
 }
 
+// Chinese in UTF-8 that was cut in mid-character can pass for GBK as well.
+bool starts_as_chinese_utf8(std::string_view text) {
+    const std::string_view valid = text.substr(0, utf8_valid_size(text));
+    return std::any_of(valid.begin(), valid.end(), [](char c) { return static_cast<unsigned char>(c) >> 4U == 0xe; });
+}
+
+// UTF-16 with no byte order mark: ASCII in every other byte, NUL between.
+bool is_wide_ascii(std::string_view head, std::size_t low_byte) {
+    if (head.size() < 32) return false;
+    for (std::size_t at = 0; at < 32; at += 2) {
+        const auto low = static_cast<unsigned char>(head[at + low_byte]);
+        const bool is_ascii = (low >= ' ' && low < 0x7f) || low == '\r' || low == '\n' || low == '\t' || low == 0x1b;
+        if (!is_ascii || head[at + 1 - low_byte] != '\0') return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 const char* utf16_encoding(std::string_view head) {
-    if (head.starts_with("\xff\xfe")) return "UTF-16LE";
-    if (head.starts_with("\xfe\xff")) return "UTF-16BE";
+    if (head.starts_with("\xff\xfe") || is_wide_ascii(head, 0)) return "UTF-16LE";
+    if (head.starts_with("\xfe\xff") || is_wide_ascii(head, 1)) return "UTF-16BE";
     return nullptr;
 }
 
 std::optional<std::string> gbk_to_utf8(std::string_view text) {
-    if (!is_mostly_common_gbk(text)) return std::nullopt;
+    if (!is_mostly_common_gbk(text) || starts_as_chinese_utf8(text)) return std::nullopt;
     std::string out;
     Converter("GBK").convert(text, out);
     if (!text.empty()) return std::nullopt;

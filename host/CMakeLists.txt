@@ -1,0 +1,24 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
+find_package(spdlog REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Each folder is one job of the host; tests link the library too.
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(host-core STATIC ${sources})
+target_include_directories(host-core PUBLIC .)
+target_link_libraries(host-core
+    PUBLIC npudiag::kit fmt::fmt
+    PRIVATE Boost::program_options spdlog::spdlog PkgConfig::yaml_cpp SQLite::SQLite3 LibArchive::LibArchive ZLIB::ZLIB
+        ${CMAKE_DL_LIBS})
+target_compile_definitions(host-core PRIVATE
+    BOOST_DLL_USE_STD_FS
+    NPUDIAG_VERSION="${PROJECT_VERSION}"
+    NPUDIAG_PLUGIN_DIR="${NPUDIAG_PLUGIN_DIR}"
+    NPUDIAG_DATA_DIR="${NPUDIAG_DATA_DIR}")
+npudiag_embed(host-core store_schema store/schema.sql)
+
+add_executable(npudiag main.cpp)
+target_link_libraries(npudiag PRIVATE host-core)
+set_target_properties(npudiag PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS npudiag RUNTIME DESTINATION bin)

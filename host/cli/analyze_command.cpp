@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "npudiag/kit/text.hpp"
+#include "report/output.hpp"
+#include "run/analysis.hpp"
+#include "system/errors.hpp"
+#include "system/installation.hpp"
+#include "system/terminal.hpp"
+
+namespace npudiag::host {
+namespace {
+
+constexpr const char* analyze_help = R"(Usage: npudiag analyze [options] PATH...
+
+Runs every analyzer that has something to read, and says what failed first, where and why.
+PATH is a folder, a file, an archive, or - for standard input. No input is changed.
+)";
+
+constexpr const char* run_help = R"(Usage: npudiag run ANALYZER [its options] [options] [PATH...]
+
+Runs one analyzer; with no PATH, on the current folder. Only this command starts active work,
+such as running your test. `npudiag run ANALYZER --help` shows the analyzer's own options.
+)";
+
+std::string analyzer_help(const Declaration& analyzer) {
+    std::string help =
+        fmt::format("Usage: npudiag run {} [options] [PATH...]\n\n{}\n", analyzer.name, printable(analyzer.summary));
+    if (!analyzer.help.empty()) help += '\n';
+    for (const std::string_view line : kit::split(kit::trim(analyzer.help), '\n')) {
+        if (!analyzer.help.empty()) help += printable(line) + '\n';
+    }
+    return help + flags_help(on_run, &analyzer);
+}
+
+}  // namespace
+
+int analyze_command(const Arguments& arguments) {
+    const CommandLine line = parse_command_line(arguments, on_analyze);
+    if (line.wants_help) {
+        print(analyze_help + flags_help(on_analyze));
+        return exit_clean;
+    }
+    if (line.operands.empty())
+        throw WrongCall("analyze needs a PATH: a folder, a file, an archive, or - for standard input");
+    const Settings settings = settings_from(line);
+    const Catalogue catalogue = catalogue_from(settings);
+    auto analyzers = choose_analyzers(settings.listed_plugins(catalogue), settings.analyzer_options(catalogue), false);
+    warn_of_refused(catalogue);
+    if (analyzers.empty())
+        throw WrongCall("no analyzer was found; the bundled ones belong in " + bundled_plugin_folder());
+    return report_stored(run_analysis(settings, std::move(analyzers), line.operands), settings);
+}
+
+int run_command(const Arguments& arguments) {
+    const CommandLine skimmed = skim_command_line(arguments, on_run);
+    if (skimmed.operands.empty()) {
+        if (!skimmed.wants_help) throw WrongCall("run needs an analyzer; `npudiag plugins` lists them");
+        print(run_help + flags_help(on_run));
+        return exit_clean;
+    }
+    const Catalogue catalogue = catalogue_from(settings_from(skimmed));
+    const Plugin& plugin = catalogue.require(skimmed.operands.front());
+    const CommandLine line = parse_command_line(arguments, on_run, &plugin.declaration);
+    if (line.wants_help) {
+        print(analyzer_help(plugin.declaration));
+        return exit_clean;
+    }
+    if (line.operands.empty() || line.operands.front() != plugin.declaration.name) {
+        throw WrongCall("name the analyzer before its options");
+    }
+    const Settings settings = settings_from(line);
+    auto analyzers = choose_analyzers({plugin}, settings.analyzer_options(catalogue), true);
+    warn_of_refused(catalogue);
+    Arguments paths(line.operands.begin() + 1, line.operands.end());
+    if (paths.empty() && !analyzers.front().has_option(NPUDIAG_OPTION_STANDALONE)) paths.emplace_back(".");
+    return report_stored(run_analysis(settings, std::move(analyzers), paths), settings);
+}
+
+}  // namespace npudiag::host

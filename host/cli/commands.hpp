@@ -1,0 +1,17 @@
+// Each takes the arguments after its name, and gives the exit status.
+#pragma once
+
+#include "cli/command_line.hpp"
+
+namespace npudiag::host {
+
+int analyze_command(const Arguments& arguments);
+int run_command(const Arguments& arguments);
+int report_command(const Arguments& arguments);
+int plugins_command(const Arguments& arguments);
+int explain_command(const Arguments& arguments);
+
+// How every command that stores a run ends.
+int report_stored(const std::string& place, const Settings& settings);
+
+}  // namespace npudiag::host

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "npudiag/kit/text.hpp"
+#include "report/output.hpp"
+#include "run/analyzer_runner.hpp"
+#include "system/errors.hpp"
+#include "system/log.hpp"
+#include "system/signals.hpp"
+#include "system/terminal.hpp"
+
+namespace npudiag::host {
+namespace {
+
+constexpr const char* explain_help = R"(Usage: npudiag explain [options] ID
+
+Explains a rule of any analyzer, or an error code that one of them knows.
+)";
+
+using RulesByAnalyzer = std::map<std::string, std::map<std::string, RuleDeclaration>>;
+
+RulesByAnalyzer known_rules(const Settings& settings, const std::string& id) {
+    const Catalogue catalogue = catalogue_from(settings);
+    warn_of_refused(catalogue);
+    auto options = settings.analyzer_options(catalogue);
+    const AnalyzerRunner runner(settings, {});
+    RulesByAnalyzer rules;
+    for (const RuleDeclaration& rule : common_rules()) rules[host_name][rule.id] = rule;
+    std::vector<Task> tasks;
+    for (const Plugin& plugin : catalogue.plugins) {
+        auto& own = rules[plugin.declaration.name];
+        for (const RuleDeclaration& rule : plugin.declaration.rules) own[rule.id] = rule;
+        if (!plugin.declaration.explains) continue;
+        Task& task =
+            tasks.emplace_back(runner.task(choose_analyzers({plugin}, options, false).front(), Phase::explain));
+        task.job.explain_id = id;
+        task.timeout_ms = 10'000;
+        task.on_message = [&own](const Message& message) {
+            if (const auto* rule = std::get_if<RuleDeclaration>(&message)) own[rule->id] = *rule;
+        };
+    }
+    const std::vector<Outcome> outcomes = supervise(tasks, settings.jobs());
+    throw_if_interrupted();
+    for (std::size_t at = 0; at < tasks.size(); ++at) {
+        if (outcomes[at].went_wrong())
+            log(LogLevel::warning, tasks[at].name + " could not explain: " + outcomes[at].reason);
+    }
+    return rules;
+}
+
+// Breaks at spaces, and keeps the paragraph's indent.
+std::string wrapped_paragraph(std::string_view paragraph, std::size_t width) {
+    const std::string indent(std::min(paragraph.find_first_not_of(' '), paragraph.size()), ' ');
+    std::string text = indent;
+    std::size_t line_start = 0;
+    for (const std::string_view word : kit::split(paragraph.substr(indent.size()), ' ')) {
+        const std::size_t used = text.size() - line_start;
+        if (used > indent.size() && used + 1 + word.size() > width) {
+            line_start = text.size() + 1;
+            text += '\n' + indent;
+        } else if (used > indent.size()) {
+            text += ' ';
+        }
+        text += word;
+    }
+    return text + '\n';
+}
+
+std::string explanation(const std::string& analyzer, const RuleDeclaration& rule) {
+    const std::size_t width = std::min<std::size_t>(terminal_columns(STDOUT_FILENO).value_or(100), 100);
+    std::string text = wrapped_paragraph(printable(fmt::format("{} ({}): {}", rule.id, analyzer, rule.summary)), width);
+    if (rule.explanation.empty()) return text;
+    text += '\n';
+    for (const std::string_view paragraph : kit::split(kit::trim(rule.explanation), '\n')) {
+        text += wrapped_paragraph(printable(paragraph), width);
+    }
+    return text;
+}
+
+}  // namespace
+
+int explain_command(const Arguments& arguments) {
+    const CommandLine line = parse_command_line(arguments, on_explain);
+    if (line.wants_help) {
+        print(explain_help + flags_help(on_explain));
+        return exit_clean;
+    }
+    if (line.operands.size() != 1) throw WrongCall("explain needs one ID: a rule of a report, or an error code");
+    const std::string id(kit::trim(line.operands.front()));
+    std::vector<std::string> answers;
+    std::vector<std::string> ids;
+    for (const auto& [analyzer, rules] : known_rules(settings_from(line), id)) {
+        for (const auto& [known_id, rule] : rules) {
+            if (kit::lower_case(known_id) == kit::lower_case(id)) answers.push_back(explanation(analyzer, rule));
+            ids.push_back(known_id);
+        }
+    }
+    if (answers.empty()) {
+        const auto near = kit::nearest(id, ids, 5);
+        throw WrongCall(fmt::format("no analyzer knows '{}'{}", id,
+                                    near.empty() ? "" : "; the nearest are: " + kit::join(near, ", ")));
+    }
+    print(kit::join(answers, "\n"));
+    return exit_clean;
+}
+
+}  // namespace npudiag::host

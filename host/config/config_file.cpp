@@ -1,0 +1,105 @@
+#include "config/config_file.hpp"
+
+#include <fmt/core.h>
+#include <yaml-cpp/yaml.h>
+
+#include <filesystem>
+#include <set>
+
+#include "npudiag/kit/encoding.hpp"
+#include "npudiag/kit/files.hpp"
+#include "system/errors.hpp"
+
+namespace npudiag::host {
+namespace {
+
+constexpr std::size_t most_config_bytes = 1U << 20U;
+// Aliases can repeat a long list under many keys. The fixed depth of the file rules out anything worse.
+constexpr std::size_t most_config_values = 100'000;
+
+class ConfigReader {
+public:
+    explicit ConfigReader(std::string path)
+        : path_(std::move(path)), folder_(std::filesystem::absolute(path_).parent_path()) {}
+
+    Layer read(const std::string& text) {
+        try {
+            for (const YAML::Node& document : YAML::LoadAll(text)) read_top(document);
+        } catch (const YAML::Exception& error) {
+            const bool too_deep = error.msg == "bad file";
+            throw WrongCall(fmt::format("{}:{}: {}", path_, error.mark.line + 1,
+                                        too_deep ? "values are nested too deep" : error.msg));
+        }
+        return std::move(layer_);
+    }
+
+private:
+    void read_top(const YAML::Node& document) {
+        for_each_key(document, "the file", [&](const YAML::Node& key, const YAML::Node& value) {
+            if (key.Scalar() != "analyzers") return assign("", key, value);
+            for_each_key(value, "'analyzers'", [&](const YAML::Node& analyzer, const YAML::Node& options) {
+                layer_.push_back({analyzer.Scalar(), "", {}, origin(analyzer)});
+                for_each_key(options, "'" + analyzer.Scalar() + "'",
+                             [&](const YAML::Node& option, const YAML::Node& given) {
+                                 assign(analyzer.Scalar(), option, given);
+                             });
+            });
+        });
+    }
+
+    template <class Visit>
+    void for_each_key(const YAML::Node& map, const std::string& what, Visit visit) {
+        if (map.IsNull()) return;
+        if (!map.IsMap()) refuse(map, what + " must hold lines of the form 'key: value'");
+        std::set<std::string> seen;
+        for (const auto& entry : map) {
+            count_value(entry.first);
+            if (!entry.first.IsScalar() || entry.first.Scalar().empty())
+                refuse(entry.first, "a key must be a plain name");
+            if (!seen.insert(entry.first.Scalar()).second)
+                refuse(entry.first, "'" + entry.first.Scalar() + "' is given twice");
+            visit(entry.first, entry.second);
+        }
+    }
+
+    void assign(const std::string& analyzer, const YAML::Node& key, const YAML::Node& value) {
+        Assignment assignment{analyzer, key.Scalar(), {}, origin(key), folder_};
+        if (value.IsScalar()) assignment.values.push_back(value.Scalar());
+        if (value.IsSequence()) {
+            for (const YAML::Node& item : value) {
+                count_value(item);
+                if (!item.IsScalar()) refuse(key, "the items of '" + key.Scalar() + "' must be plain values");
+                assignment.values.push_back(item.Scalar());
+            }
+        }
+        // A misspelt section is better named as an unknown key, so a map is refused only once the key is known.
+        assignment.is_map = value.IsMap();
+        layer_.push_back(std::move(assignment));
+    }
+
+    void count_value(const YAML::Node& node) {
+        if (++values_ > most_config_values) refuse(node, "with its aliases the file has more than 100,000 values");
+    }
+    std::string origin(const YAML::Node& node) const { return fmt::format("{}:{}", path_, node.Mark().line + 1); }
+    [[noreturn]] void refuse(const YAML::Node& node, const std::string& cause) const {
+        throw WrongCall(origin(node) + ": " + cause);
+    }
+
+    std::string path_;
+    std::string folder_;
+    Layer layer_;
+    std::size_t values_ = 0;
+};
+
+}  // namespace
+
+Layer read_config_file(const std::string& path) {
+    const auto content = kit::read_file(path, most_config_bytes + 1);
+    if (!content)
+        throw WrongCall(
+            fmt::format("cannot read the configuration {}: {}", path, std::generic_category().message(errno)));
+    if (content->size() > most_config_bytes) throw WrongCall(path + " has more than 1 MiB, so it is no configuration");
+    return ConfigReader(path).read(kit::decode_text(*content));
+}
+
+}  // namespace npudiag::host

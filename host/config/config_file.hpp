@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "config/assignment.hpp"
+
+namespace npudiag::host {
+
+// Checks only the file's shape. Throws WrongCall with file and line.
+Layer read_config_file(const std::string& path);
+
+}  // namespace npudiag::host

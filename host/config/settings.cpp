@@ -1,0 +1,172 @@
+#include "config/settings.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <set>
+
+#include "config/config_file.hpp"
+#include "config/host_options.hpp"
+#include "config/option_value.hpp"
+#include "npudiag/kit/text.hpp"
+#include "system/errors.hpp"
+#include "system/installation.hpp"
+
+namespace npudiag::host {
+namespace {
+
+template <class Step>
+auto at_origin(const std::string& origin, Step step) {
+    try {
+        return step();
+    } catch (const WrongCall& error) {
+        throw WrongCall(origin + ": " + error.what());
+    }
+}
+
+// Within a layer a repeatable option gathers its values; `seen` holds those that this layer has set.
+void assign_values(const OptionDeclaration& option, const Assignment& assignment, std::set<std::string>& seen,
+                   OptionValues& into) {
+    const bool repeats = option.is(NPUDIAG_OPTION_REPEATABLE);
+    if (assignment.is_map || (!repeats && assignment.values.size() > 1)) {
+        throw WrongCall(fmt::format("'{}' takes {}", option.name, repeats ? "a value or a list" : "one value"));
+    }
+    std::vector<std::string>& values = into[option.name];
+    if (seen.insert(assignment.analyzer + '.' + option.name).second || !repeats) values.clear();
+    for (const std::string& value : assignment.values)
+        values.push_back(checked_value(option, value, assignment.base_folder));
+    if (values.empty()) into.erase(option.name);
+}
+
+const OptionDeclaration& host_option(const std::string& name, bool from_yaml) {
+    std::vector<std::string> keys{"analyzers"};
+    for (const HostOption& option : host_options()) {
+        if (from_yaml && !option.in_yaml) continue;
+        if (option.declaration.name == name) return option.declaration;
+        keys.push_back(option.declaration.name);
+    }
+    throw WrongCall(unknown_name("key", name, keys));
+}
+
+std::vector<Layer> config_layers(const Layer& flags) {
+    std::vector<Layer> layers;
+    std::error_code ignored;
+    for (const std::string& path : {bundled_data_folder() + "/default.yaml", user_config_file().value_or("")}) {
+        if (std::filesystem::exists(path, ignored)) layers.push_back(read_config_file(path));
+    }
+    for (const Assignment& flag : flags) {
+        if (flag.analyzer.empty() && flag.option == "config") layers.push_back(read_config_file(flag.values.at(0)));
+    }
+    return layers;
+}
+
+}  // namespace
+
+Settings::Settings(Layer flags) : layers_(config_layers(flags)) {
+    layers_.push_back(std::move(flags));
+    for (const Layer& layer : layers_) {
+        // Folders of plugins add up, and the later layer's win.
+        const std::vector<std::string> earlier_folders = texts("plugin-dir");
+        given_.erase("plugin-dir");
+        std::set<std::string> seen;
+        for (const Assignment& assignment : layer) {
+            if (!assignment.analyzer.empty()) continue;
+            at_origin(assignment.origin, [&] {
+                assign_values(host_option(assignment.option, &layer != &layers_.back()), assignment, seen, given_);
+            });
+            origins_[assignment.option] = assignment.origin;
+        }
+        for (const std::string& folder : texts("plugin-dir")) {
+            std::error_code ignored;
+            if (!std::filesystem::is_directory(folder, ignored))
+                throw WrongCall(fmt::format("{}: {} is no folder", origins_["plugin-dir"], folder));
+        }
+        for (const std::string& folder : earlier_folders) given_["plugin-dir"].push_back(folder);
+    }
+    check_ranges();
+}
+
+void Settings::check_ranges() const {
+    const std::map<std::string, double> least{{"jobs", 1},
+                                              {"timeout", 0},
+                                              {"max-findings", 1},
+                                              {"max-line-length", 1024},
+                                              {"max-unpacked-files", 0},
+                                              {"max-archive-depth", 0}};
+    for (const auto& [name, bound] : least) {
+        if (given(name) && std::stod(text(name)) < bound) {
+            throw WrongCall(fmt::format("{}: '{}' is less than {}", origins_.at(name), text(name), bound));
+        }
+    }
+    const std::string node = text("node");
+    if (given("node") && (node.empty() || node == "." || node == ".." || kit::contains(node, "/"))) {
+        throw WrongCall(fmt::format("--node: '{}' must do as a folder's name, with no '/'", node));
+    }
+}
+
+std::vector<std::string> Settings::texts(const std::string& name) const {
+    if (const auto found = given_.find(name); found != given_.end()) return found->second;
+    const OptionDeclaration& option = host_option(name, false);
+    if (option.default_value.empty()) return {};
+    return {checked_value(option, option.default_value, "")};
+}
+
+std::string Settings::text(const std::string& name) const {
+    const std::vector<std::string> values = texts(name);
+    return values.empty() ? "" : values.back();
+}
+
+std::uint64_t Settings::number(const std::string& name) const { return kit::parse_unsigned(text(name)).value_or(0); }
+
+std::uint64_t Settings::timeout_ms() const {
+    constexpr double ten_years_s = 3e8;
+    return static_cast<std::uint64_t>(std::ceil(std::min(std::stod(text("timeout")), ten_years_s) * 1000));
+}
+
+std::uint32_t Settings::jobs() const {
+    if (given("jobs")) return static_cast<std::uint32_t>(std::min<std::uint64_t>(number("jobs"), 1024));
+    // NPU hosts have hundreds of CPUs, which the disk cannot feed and the user's job may need.
+    cpu_set_t cpus;
+    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0) return 8;
+    return static_cast<std::uint32_t>(std::clamp(CPU_COUNT(&cpus), 1, 8));
+}
+
+std::vector<Plugin> Settings::listed_plugins(const Catalogue& catalogue) const {
+    if (!given("plugins")) return catalogue.plugins;
+    std::set<std::string> names;
+    for (const std::string& list : texts("plugins")) {
+        for (const std::string_view name : kit::split(list, ',')) names.emplace(kit::trim(name));
+    }
+    if (names.size() > 1) names.erase("");
+    std::vector<Plugin> plugins;
+    plugins.reserve(names.size());
+    for (const std::string& name : names)
+        plugins.push_back(at_origin(origins_.at("plugins"), [&] { return catalogue.require(name); }));
+    return plugins;
+}
+
+std::map<std::string, OptionValues> Settings::analyzer_options(const Catalogue& catalogue) const {
+    std::map<std::string, OptionValues> by_analyzer;
+    for (const Layer& layer : layers_) {
+        std::set<std::string> seen;
+        for (const Assignment& assignment : layer) {
+            if (assignment.analyzer.empty()) continue;
+            at_origin(assignment.origin, [&] {
+                const auto& options = catalogue.require(assignment.analyzer).declaration.options;
+                if (assignment.option.empty()) return;
+                const auto option = std::ranges::find(options, assignment.option, &OptionDeclaration::name);
+                if (option == options.end()) {
+                    throw WrongCall(
+                        unknown_name(assignment.analyzer + " option", assignment.option, option_names(options)));
+                }
+                assign_values(*option, assignment, seen, by_analyzer[assignment.analyzer]);
+            });
+        }
+    }
+    return by_analyzer;
+}
+
+}  // namespace npudiag::host

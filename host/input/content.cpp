@@ -1,0 +1,138 @@
+#include "input/content.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <system_error>
+
+#include "npudiag/abi.h"
+#include "npudiag/kit/text.hpp"
+
+namespace npudiag::host {
+namespace {
+
+constexpr const char* copy_again = "Copy the file again from the machine that wrote it.";
+
+}  // namespace
+
+struct Content::Inflater {
+    Inflater() {
+        if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
+    }
+    Inflater(const Inflater&) = delete;
+    Inflater& operator=(const Inflater&) = delete;
+    ~Inflater() { inflateEnd(&stream); }
+
+    z_stream stream{};
+    std::array<char, 1U << 15U> packed{};
+    std::uint64_t packed_offset = 0;
+    std::uint64_t offset = 0;
+    bool between_members = false;
+    bool ended = false;
+};
+
+Content::Content(const InputFile& file, std::uint64_t most_unpacked_bytes)
+    : file_(file),
+      most_unpacked_bytes_(most_unpacked_bytes),
+      descriptor_(open(file.disk_path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
+    if (!descriptor_) {
+        fail(fmt::format("cannot be opened: {}", std::generic_category().message(errno)),
+             "Check that the file is there and that you may read it.");
+    }
+}
+
+Content::~Content() = default;
+
+std::size_t Content::read(std::uint64_t offset, char* buffer, std::size_t size) {
+    if (!descriptor_) return 0;
+    const bool is_compressed = (file_.flags & NPUDIAG_FILE_COMPRESSED) != 0;
+    return is_compressed ? read_inflated(offset, buffer, size) : read_packed(offset, buffer, size);
+}
+
+std::size_t Content::read_packed(std::uint64_t offset, char* buffer, std::size_t size) {
+    if (offset >= file_.size_bytes) return 0;
+    const std::size_t wanted = std::min<std::uint64_t>(size, file_.size_bytes - offset);
+    try {
+        const std::size_t got = read_at(descriptor_.get(), offset, buffer, wanted);
+        if (got < wanted) {
+            fail(fmt::format("shrank while it was read: it had {} bytes", file_.size_bytes),
+                 "Run again once the job has stopped, or on a copy of its logs.");
+        }
+        return got;
+    } catch (const std::system_error& error) {
+        fail(fmt::format("cannot be read at offset {}: {}", offset, error.code().message()), copy_again);
+        return 0;
+    }
+}
+
+std::size_t Content::read_inflated(std::uint64_t offset, char* buffer, std::size_t size) {
+    if (!inflater_ || offset < inflater_->offset) inflater_ = std::make_unique<Inflater>();
+    while (inflater_->offset < offset) {
+        std::array<char, 1U << 14U> skipped{};
+        const std::size_t step = std::min<std::uint64_t>(skipped.size(), offset - inflater_->offset);
+        if (inflate_next(skipped.data(), step) == 0) return 0;
+    }
+    std::size_t done = 0;
+    while (done < size) {
+        const std::size_t got = inflate_next(buffer + done, std::min<std::size_t>(size - done, 1U << 30U));
+        if (got == 0) break;
+        done += got;
+    }
+    return done;
+}
+
+std::size_t Content::inflate_next(char* buffer, std::size_t size) {
+    Inflater& state = *inflater_;
+    z_stream& stream = state.stream;
+    stream.next_out = reinterpret_cast<Bytef*>(buffer);
+    stream.avail_out = static_cast<uInt>(size);
+    while (stream.avail_out > 0 && !state.ended) {
+        const bool has_input = stream.avail_in > 0 || refill();
+        // gzip files may be joined end to end, and padded with zeros.
+        if (state.between_members && (!has_input || *stream.next_in == 0)) {
+            state.ended = true;
+            break;
+        }
+        const int result = inflate(&stream, Z_NO_FLUSH);
+        state.between_members = result == Z_STREAM_END;
+        if (result == Z_STREAM_END) {
+            inflateReset(&stream);
+        } else if (result != Z_OK) {
+            state.ended = true;
+            fail(has_input ? fmt::format("has damaged gzip data near offset {} ({}); the part before it was read",
+                                         state.packed_offset - stream.avail_in,
+                                         stream.msg != nullptr ? stream.msg : "no detail")
+                           : fmt::format("is a gzip file cut short at {} bytes; its first part was read",
+                                         state.packed_offset),
+                 copy_again);
+        }
+    }
+    std::size_t got = size - stream.avail_out;
+    if (got > most_unpacked_bytes_ - state.offset) {
+        got = most_unpacked_bytes_ - state.offset;
+        state.ended = true;
+        fail(fmt::format("unpacks to more than {}; only that much was read", kit::size_in_words(most_unpacked_bytes_)),
+             "Raise --max-unpacked-size to read the rest.");
+    }
+    state.offset += got;
+    return got;
+}
+
+bool Content::refill() {
+    Inflater& state = *inflater_;
+    const std::size_t got = read_packed(state.packed_offset, state.packed.data(), state.packed.size());
+    state.packed_offset += got;
+    state.stream.next_in = reinterpret_cast<Bytef*>(state.packed.data());
+    state.stream.avail_in = static_cast<uInt>(got);
+    return got > 0;
+}
+
+void Content::fail(std::string cause, std::string advice) {
+    if (!problem_) problem_ = InputProblem{file_.path, std::move(cause), std::move(advice)};
+}
+
+}  // namespace npudiag::host

@@ -1,0 +1,264 @@
+#include "input/indexer.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <filesystem>
+#include <set>
+
+#include "input/content.hpp"
+#include "input/passed_over.hpp"
+#include "input/path_names.hpp"
+#include "input/sniff.hpp"
+#include "input/unpacker.hpp"
+#include "npudiag/abi.h"
+#include "npudiag/kit/files.hpp"
+#include "npudiag/kit/text.hpp"
+#include "store/format.hpp"
+#include "system/errors.hpp"
+#include "system/log.hpp"
+#include "system/signals.hpp"
+
+namespace npudiag::host {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t head_bytes = 64;
+
+// A file or folder on its way into the index.
+struct Place {
+    std::string disk_path;
+    std::string path;  // empty for the top of a PATH
+    std::uint64_t root = 0;
+    std::uint64_t archive_depth = 0;
+    bool is_named = false;
+
+    Place child(const std::string& name) const {
+        return {(fs::path(disk_path) / name).native(), path.empty() ? name : path + '/' + name, root, archive_depth};
+    }
+};
+
+void copy_stream(const std::string& from, const std::string& to) {
+    const Descriptor opened(from == "-" ? dup(STDIN_FILENO) : open(from.c_str(), O_RDONLY | O_CLOEXEC));
+    if (from == "-" && isatty(STDIN_FILENO) != 0)
+        log(LogLevel::notice, "paste the log, then press Ctrl-D on a new line");
+    kit::OutputFile copy(to);
+    std::array<char, 1U << 16U> block{};
+    for (;;) {
+        throw_if_interrupted();
+        const ssize_t got = read(opened.get(), block.data(), block.size());
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR)
+            throw WrongCall(fmt::format("cannot read {}: {}", from, std::generic_category().message(errno)));
+        if (got > 0) copy.write({block.data(), static_cast<std::size_t>(got)});
+    }
+    copy.commit();
+}
+
+class Indexer {
+public:
+    Indexer(const InputLimits& limits, Scratch& scratch) : limits_(limits), scratch_(scratch), unpacker_(limits) {}
+
+    void add_path(const std::string& path) {
+        const std::size_t first = result_.index.files.size();
+        const fs::path given = path == "-" ? "stdin" : fs::absolute(path).lexically_normal();
+        std::string name = (given.has_filename() ? given : given.parent_path()).filename();
+        if (path != "-" && fs::is_directory(path)) {
+            const std::string folder = fs::canonical(path);
+            walk({folder, "", add_root(folder)});
+        } else if (path != "-" && fs::is_regular_file(path)) {
+            const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+            add_file({folder / name, name, add_root(folder), 0, true}, false);
+        } else {
+            const std::string folder = scratch_.new_folder();
+            copy_stream(path, folder + '/' + name);
+            add_file({folder + '/' + name, name, add_root(folder), 0, true}, false);
+        }
+        // Links come last, so that what they lead to keeps its own name.
+        for (; !links_.empty(); links_.pop_front()) follow(links_.front());
+        groups_.push_back({given, first, result_.index.files.size()});
+    }
+
+    IndexedInput finish() {
+        make_paths_unique(groups_, result_.index.files);
+        result_.remarks = passed_over_.remarks();
+        return std::move(result_);
+    }
+
+private:
+    std::uint64_t add_root(const std::string& folder) {
+        result_.index.roots.push_back(folder);
+        return result_.index.roots.size() - 1;
+    }
+
+    void walk(const Place& folder) {
+        struct stat status{};
+        if (stat(folder.disk_path.c_str(), &status) == 0 && !seen_.emplace(status.st_dev, status.st_ino).second) {
+            if (!folder.path.empty()) passed_over_.add("links to what is read anyway", folder.path);
+            return;
+        }
+        if (is_run_folder(folder.disk_path)) {
+            // This run's own folder is no news.
+            if (!scratch_.lies_in(folder.disk_path))
+                passed_over_.add("npudiag's own output", folder.path.empty() ? folder.disk_path : folder.path);
+            return;
+        }
+        std::error_code error;
+        std::vector<fs::directory_entry> entries;
+        for (fs::directory_iterator at(folder.disk_path, error), end; !error && at != end; at.increment(error)) {
+            entries.push_back(*at);
+        }
+        if (error)
+            result_.problems.push_back(
+                {folder.path, "cannot be listed: " + error.message(), "Check that you may read it."});
+        std::ranges::sort(entries, {},
+                          [](const fs::directory_entry& entry) -> const std::string& { return entry.path().native(); });
+        for (const fs::directory_entry& entry : entries) add_entry(folder.child(entry.path().filename()), entry);
+    }
+
+    void add_entry(const Place& place, const fs::directory_entry& entry) {
+        throw_if_interrupted();
+        std::error_code error;
+        const std::string_view name = kit::base_name(place.path);
+        if (entry.is_symlink(error)) {
+            links_.push_back(place);
+        } else if (entry.is_regular_file(error)) {
+            add_file(place, false);
+        } else if (!entry.is_directory(error)) {
+            passed_over_.add("no regular files", place.path);
+        } else if (name == ".git" || name == "__MACOSX") {
+            passed_over_.add("other tools' metadata", place.path);
+        } else if (!name.starts_with(".npudiag")) {
+            walk(place);
+        }
+    }
+
+    void follow(const Place& link) {
+        std::error_code error;
+        const fs::path target = fs::canonical(link.disk_path, error);
+        if (error) {
+            passed_over_.add("links that lead nowhere", link.path);
+        } else if (fs::is_regular_file(target, error)) {
+            add_file(link, true);
+        } else if (!fs::is_directory(target, error)) {
+            passed_over_.add("no regular files", link.path);
+        } else if ((result_.index.roots[link.root] + '/').starts_with((target / "").native())) {
+            passed_over_.add("links to a folder above", link.path);
+        } else {
+            walk(link);
+        }
+    }
+
+    void add_file(const Place& place, bool is_link) {
+        struct stat status{};
+        stat(place.disk_path.c_str(), &status);
+        InputFile file{place.path, place.disk_path, place.root, static_cast<std::uint64_t>(status.st_size)};
+        if (place.is_named) file.flags |= NPUDIAG_FILE_NAMED;
+        const auto outer = read_kind(file);
+        if (!outer) return;
+        FileKind kind = *outer;
+        if (kind == FileKind::gzip) {
+            file.flags |= NPUDIAG_FILE_COMPRESSED;
+            kind = read_kind(file).value_or(FileKind::text);
+        }
+        // A log reached twice would count twice. A library is looked up by each of its names.
+        const bool is_new = seen_.emplace(status.st_dev, status.st_ino).second;
+        if (!is_new && (place.is_named || (is_link && kind != FileKind::binary))) {
+            return passed_over_.add("links to what is read anyway", place.path);
+        }
+        const bool is_packed = kind != FileKind::text && kind != FileKind::model_weights &&
+                               (*outer == FileKind::gzip || kind != FileKind::binary);
+        if (is_packed && (place.is_named || has_archive_name(place.path))) return unpack(place);
+        if (kind == FileKind::text) file.flags |= NPUDIAG_FILE_TEXT;
+        result_.index.files.push_back(std::move(file));
+        show_progress("indexing: " + kit::counted(result_.index.files.size(), "file"));
+    }
+
+    // Also fills in the head. Nothing for a file that cannot be read at all.
+    std::optional<FileKind> read_kind(InputFile& file) {
+        Content content(file, sniff_bytes * 64);
+        std::array<char, sniff_bytes> block{};
+        std::string_view start(block.data(), content.read(0, block.data(), block.size()));
+        if (start.empty() && content.problem() && (file.flags & NPUDIAG_FILE_COMPRESSED) == 0) {
+            result_.problems.push_back(*content.problem());
+            return std::nullopt;
+        }
+        file.head = start.substr(0, head_bytes);
+        // Rotation by copy and truncate leaves a log with NUL bytes up to where its writer was.
+        if (start.size() == sniff_bytes && start.find_first_not_of('\0') == std::string_view::npos &&
+            (file.flags & NPUDIAG_FILE_COMPRESSED) == 0) {
+            start = {block.data(), content.read(file.size_bytes - sniff_bytes, block.data(), block.size())};
+            return sniff(start) == FileKind::text && start.ends_with('\n') ? FileKind::text : FileKind::binary;
+        }
+        return sniff(start);
+    }
+
+    void unpack(const Place& place) {
+        if (place.archive_depth >= limits_.archive_depth) {
+            result_.problems.push_back(
+                {place.path, fmt::format("was not unpacked: archives are opened only {} deep", limits_.archive_depth),
+                 "Raise --max-archive-depth."});
+            return;
+        }
+        const std::string folder = scratch_.new_folder();
+        const std::string single_name(without_compression_suffix(kit::base_name(place.path)));
+        std::vector<std::string> beside;
+        if (!place.is_named) {
+            const fs::path parent = fs::path(place.disk_path).parent_path();
+            beside = {parent, parent / fs::path(single_name).stem()};
+        }
+        Unpacked unpacked = unpacker_.unpack(place.disk_path, folder, single_name, beside);
+        for (InputProblem& problem : unpacked.problems) {
+            problem.path = place.path;
+            result_.problems.push_back(std::move(problem));
+        }
+        for (const std::string& name : unpacked.links) passed_over_.add("links and devices in archives", name);
+        for (const std::string& name : unpacked.model_weights) passed_over_.add("model weights in archives", name);
+        if (unpacked.already_unpacked > 0)
+            passed_over_.add("archives' files that lie unpacked beside them", place.path);
+
+        if (unpacked.is_archive && place.is_named) {
+            walk({folder, "", add_root(folder), place.archive_depth + 1});
+        } else if (unpacked.is_archive) {
+            walk({folder, place.path, add_root(folder), place.archive_depth + 1});
+        } else if (fs::exists(folder + '/' + single_name)) {
+            add_file({folder + '/' + single_name, std::string(without_compression_suffix(place.path)), place.root,
+                      place.archive_depth + 1, place.is_named},
+                     false);
+        }
+    }
+
+    InputLimits limits_;
+    Scratch& scratch_;
+    Unpacker unpacker_;
+    IndexedInput result_;
+    PassedOver passed_over_;
+    std::vector<PathGroup> groups_;
+    std::deque<Place> links_;
+    std::set<std::pair<dev_t, ino_t>> seen_;
+};
+
+}  // namespace
+
+void check_paths(const std::vector<std::string>& paths) {
+    if (std::ranges::count(paths, "-") > 1) throw WrongCall("standard input (-) can be read only once");
+    for (const std::string& path : paths) {
+        if (path != "-" && access(path.c_str(), R_OK) != 0) {
+            throw WrongCall(fmt::format("cannot open {}: {}", path, std::generic_category().message(errno)));
+        }
+    }
+}
+
+IndexedInput index_input(const std::vector<std::string>& paths, const InputLimits& limits, Scratch& scratch) {
+    Indexer indexer(limits, scratch);
+    for (const std::string& path : paths) indexer.add_path(path);
+    return indexer.finish();
+}
+
+}  // namespace npudiag::host

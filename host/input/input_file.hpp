@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace npudiag::host {
+
+// abi.h says what the members mean.
+struct InputFile {
+    std::string path;
+    std::string disk_path;
+    std::uint64_t root = 0;  // into InputIndex::roots
+    std::uint64_t size_bytes = 0;
+    std::uint32_t flags = 0;
+    std::string head;
+
+    template <class Io>
+    void fields(Io& io) {
+        io(path, disk_path, root, size_bytes, flags, head);
+    }
+};
+
+struct InputIndex {
+    std::vector<std::string> roots;
+    std::vector<InputFile> files;  // by path
+
+    template <class Io>
+    void fields(Io& io) {
+        io(roots, files);
+    }
+};
+
+// Input that was wanted and could not be had whole: it becomes a damaged-input finding.
+struct InputProblem {
+    std::string path;
+    std::string cause;  // goes on from the path: "ends early at ..."
+    std::string advice;
+
+    template <class Io>
+    void fields(Io& io) {
+        io(path, cause, advice);
+    }
+};
+
+struct InputLimits {
+    std::uint64_t unpacked_bytes = 0;
+    std::uint64_t unpacked_files = 0;
+    std::uint64_t archive_depth = 0;
+    std::uint64_t line_bytes = 0;
+
+    template <class Io>
+    void fields(Io& io) {
+        io(unpacked_bytes, unpacked_files, archive_depth, line_bytes);
+    }
+};
+
+}  // namespace npudiag::host

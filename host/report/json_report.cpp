@@ -1,0 +1,60 @@
+#include <utility>
+
+#include "npudiag/json.hpp"
+#include "report/report.hpp"
+
+namespace npudiag::host {
+namespace {
+
+// One item to a line, so that the report can be streamed, and read with grep or diff.
+class JsonList {
+public:
+    JsonList(Output& out, std::string_view key) : out_(out) { out_ << ",\n  \"" << key << "\": ["; }
+    void add(std::string_view item) { out_ << (std::exchange(is_empty_, false) ? "\n    " : ",\n    ") << item; }
+    void close() { out_ << (is_empty_ ? "]" : "\n  ]"); }
+
+private:
+    Output& out_;
+    bool is_empty_ = true;
+};
+
+Json analyzer_json(const AnalyzerSummary& analyzer) {
+    return Json::object({{"name", analyzer.name},
+                         {"version", analyzer.version},
+                         {"status", analyzer.status},
+                         {"reason", analyzer.went_wrong() ? Json(analyzer.reason) : Json()},
+                         {"files_read", analyzer.files_read},
+                         {"bytes_read", analyzer.bytes_read},
+                         {"remarks", analyzer.remarks}});
+}
+
+}  // namespace
+
+void render_json(StoredRun& run, Output& out) {
+    const RunSummary& summary = run.summary();
+    const Json input = Json::object(
+        {{"files", summary.files}, {"bytes", summary.bytes}, {"nodes", summary.nodes}, {"remarks", summary.remarks}});
+    out << "{\n  \"schema\": 1,\n  \"verdict\": " << Json(summary.verdict).dump()
+        << ",\n  \"finished\": " << Json(summary.is_finished).dump() << ",\n  \"input\": " << input.dump();
+
+    JsonList analyzers(out, "analyzers");
+    for (const AnalyzerSummary& analyzer : summary.analyzers) analyzers.add(analyzer_json(analyzer).dump());
+    analyzers.close();
+
+    JsonList findings(out, "findings");
+    run.for_each_finding([&](const RankedFinding& finding) {
+        const std::string follows = finding.follows != 0 ? ",\"follows\":" + std::to_string(finding.follows) : "";
+        findings.add("{\"id\":" + std::to_string(finding.rank) + follows + ',' + finding.row.json_members() + '}');
+        return true;
+    });
+    findings.close();
+
+    JsonList artifacts(out, "artifacts");
+    for (Statement row = run.database().query("SELECT analyzer, path FROM artifacts ORDER BY rowid"); row.next();) {
+        artifacts.add(Json::object({{"analyzer", row.text(0)}, {"path", row.text(1)}}).dump());
+    }
+    artifacts.close();
+    out << "\n}\n";
+}
+
+}  // namespace npudiag::host

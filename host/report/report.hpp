@@ -1,0 +1,23 @@
+// Every format renders from run.db alone, and knows no analyzer.
+#pragma once
+
+#include <string>
+
+#include "report/output.hpp"
+#include "store/stored_run.hpp"
+
+namespace npudiag::host {
+
+struct ReportOptions {
+    std::string format;
+    bool show_all = false;
+    bool redact = false;
+};
+
+// Prints the stored run, and gives its exit status.
+int print_report(const std::string& place, const ReportOptions& options);
+
+void render_json(StoredRun& run, Output& out);
+void render_text(StoredRun& run, Output& out);
+
+}  // namespace npudiag::host

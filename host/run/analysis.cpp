@@ -1,0 +1,106 @@
+#include "run/analysis.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <filesystem>
+#include <random>
+
+#include "input/indexer.hpp"
+#include "npudiag/json.hpp"
+#include "npudiag/kit/text.hpp"
+#include "run/evidence_context.hpp"
+#include "store/format.hpp"
+#include "system/errors.hpp"
+#include "system/log.hpp"
+#include "system/signals.hpp"
+
+namespace npudiag::host {
+namespace {
+
+// FNV-1a: it is stored, so it must not change with the standard library.
+void add_to_digest(std::uint64_t& digest, std::string_view bytes) {
+    for (const char byte : bytes) digest = (digest ^ static_cast<unsigned char>(byte)) * 0x100000001b3ULL;
+}
+
+ScanRow describe_scan(const std::string& node, const std::vector<std::string>& paths, const InputIndex& index) {
+    std::random_device random;
+    std::array<char, 256> machine{};
+    gethostname(machine.data(), machine.size() - 1);
+    const std::time_t time = std::time(nullptr);
+    std::tm utc{};
+    std::array<char, 32> started{};
+    std::strftime(started.data(), started.size(), "%FT%TZ", gmtime_r(&time, &utc));
+    Json absolute = Json::array();
+    for (const std::string& path : paths) {
+        absolute.push(path == "-" ? path : std::filesystem::absolute(path).lexically_normal().native());
+    }
+    ScanRow scan{fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random()),
+                 to_valid_utf8(node),
+                 to_valid_utf8(machine.data()),
+                 started.data(),
+                 absolute.dump(),
+                 index.files.size()};
+    std::uint64_t digest = 0xcbf29ce484222325ULL;
+    for (const InputFile& file : index.files) {
+        scan.bytes += file.size_bytes;
+        add_to_digest(digest, fmt::format("{}\n{}\n{}", file.path, file.size_bytes, file.head));
+    }
+    scan.input_digest = hex(digest);
+    return scan;
+}
+
+std::string nothing_to_read(const AnalyzerRunner& runner, const std::vector<std::string>& paths,
+                            const IndexedInput& input) {
+    std::vector<std::string> names;
+    for (const ChosenAnalyzer& analyzer : runner.analyzers()) names.push_back(analyzer.name());
+    std::string text = fmt::format("nothing to read in {}: ", kit::join(paths, ", "));
+    text += input.index.files.empty()
+                ? "it holds no file that can be read"
+                : fmt::format("it holds {}, and none is of a kind that {} reads",
+                              kit::counted(input.index.files.size(), "file"), kit::join(names, " or "));
+    for (const std::string& remark : input.remarks) text += "\n  " + remark;
+    return text;
+}
+
+void analyze_into(const OutputFolder& out, const Settings& settings, const AnalyzerRunner& runner,
+                  const std::vector<std::string>& paths) {
+    StoreWriter store(out / store_name, false, settings.text("fail-on"));
+    for (const ChosenAnalyzer& analyzer : runner.analyzers())
+        store.add_analyzer(analyzer.plugin.declaration, analyzer.given);
+    store.commit();
+
+    Scratch scratch(out / ".scratch");
+    const IndexedInput input = index_input(paths, runner.input_limits(), scratch);
+    const ScanRow scan = describe_scan(settings.text("node"), paths, input.index);
+    log(LogLevel::info,
+        fmt::format("the input has {} ({})", kit::counted(scan.files, "file"), kit::size_in_words(scan.bytes)));
+    const std::int64_t scan_id = store.add_scan(scan);
+    for (const InputProblem& problem : input.problems) store.add_problem(scan_id, problem);
+    for (const std::string& remark : input.remarks) store.add_result(scan_id, host_name, RemarkMessage{remark});
+
+    // Damaged input is a finding even if nothing else is left of it.
+    if (!runner.scan(input.index, scan_id, out, store) && input.problems.empty()) {
+        throw WrongCall(nothing_to_read(runner, paths, input));
+    }
+    runner.conclude(out, store);
+    store.rank();
+    store_evidence_context(store.database(), input.index, runner.input_limits());
+    store.finish(interrupted());
+}
+
+}  // namespace
+
+std::string run_analysis(const Settings& settings, std::vector<ChosenAnalyzer> analyzers,
+                         const std::vector<std::string>& paths) {
+    check_paths(paths);
+    AnalyzerRunner runner(settings, std::move(analyzers));
+    runner.validate();
+    const OutputFolder out(settings.text("output"));
+    out.discard_if_refused([&] { analyze_into(out, settings, runner, paths); });
+    return out.name();
+}
+
+}  // namespace npudiag::host

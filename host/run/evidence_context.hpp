@@ -1,0 +1,11 @@
+#pragma once
+
+#include "input/input_file.hpp"
+#include "store/sqlite.hpp"
+
+namespace npudiag::host {
+
+// Copies the lines around the evidence of the leading findings into run.db, while the input is still there.
+void store_evidence_context(Database& database, const InputIndex& index, const InputLimits& limits);
+
+}  // namespace npudiag::host

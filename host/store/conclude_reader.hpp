@@ -1,0 +1,37 @@
+// run.db as a conclude reads it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "npudiag/abi.h"
+#include "store/sqlite.hpp"
+
+namespace npudiag::host {
+
+class ConcludeReader {
+public:
+    // Returns false to stop.
+    using Visitor = std::function<bool(const npudiag_record&)>;
+
+    explicit ConcludeReader(const std::string& path);
+
+    // nullptr means any.
+    void records(const char* analyzer, const char* kind, const Visitor& visit);
+    void findings(const char* analyzer, const char* rule, const Visitor& visit);
+
+private:
+    struct Origin {
+        std::string node;
+        std::string path_prefix;
+    };
+
+    const Origin& origin(std::int64_t scan_id) const;
+
+    Database database_;
+    std::map<std::int64_t, Origin> origins_;
+    Origin of_conclude_;
+};
+
+}  // namespace npudiag::host

@@ -1,0 +1,63 @@
+#include "store/format.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "npudiag/kit/files.hpp"
+#include "system/errors.hpp"
+
+namespace embedded {
+extern const std::string_view store_schema;
+}
+
+namespace npudiag::host {
+namespace {
+
+constexpr int application_id = 0x4e505544;  // "NPUD"
+constexpr std::size_t application_id_offset = 68;
+
+bool has_our_header(const std::string& start) {
+    return start.starts_with("SQLite format 3") && start.size() == application_id_offset + 4 && start.ends_with("NPUD");
+}
+
+}  // namespace
+
+bool is_run_folder(const std::string& folder) {
+    return has_our_header(kit::read_file(folder + '/' + store_name, application_id_offset + 4).value_or(""));
+}
+
+Database create_store(const std::string& path) {
+    Database database(path, Database::Mode::create);
+    // No WAL, as outputs may lie on NFS. The journal alone survives SIGKILL; the last commit also syncs.
+    database.execute(
+        fmt::format("PRAGMA synchronous = OFF; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}; {}",
+                    application_id, store_format, embedded::store_schema)
+            .c_str());
+    return database;
+}
+
+Database open_store(const std::string& place) {
+    std::error_code ignored;
+    const std::string path = std::filesystem::is_directory(place, ignored) ? std::filesystem::path(place) / store_name
+                                                                           : std::filesystem::path(place);
+    const auto start = kit::read_file(path, application_id_offset + 4);
+    if (!start) throw WrongCall(fmt::format("cannot open {}: {}", path, std::generic_category().message(errno)));
+    if (start->empty()) throw WrongCall(path + " is empty: its run is unfinished, or the copy failed");
+    if (!has_our_header(*start)) throw WrongCall(path + " is damaged, or no run of npudiag");
+    try {
+        const bool was_killed = std::filesystem::exists(path + "-journal", ignored);
+        Database database(path, was_killed ? Database::Mode::recover : Database::Mode::read);
+        if (const std::int64_t format = database.number("PRAGMA user_version"); format > store_format) {
+            throw WrongCall(fmt::format("{} has format {}, from a newer npudiag; this one reads up to format {}", path,
+                                        format, store_format));
+        }
+        if (database.number("SELECT count(*) FROM run") != 1)
+            throw WrongCall(path + " is damaged: it describes no run");
+        return database;
+    } catch (const StoreError& error) {
+        throw WrongCall(fmt::format("the stored run is damaged: {}", error.what()));
+    }
+}
+
+}  // namespace npudiag::host

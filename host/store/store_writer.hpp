@@ -1,0 +1,72 @@
+// Writes a run into run.db, in batches.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "store/sqlite.hpp"
+#include "worker/job.hpp"
+#include "worker/outcome.hpp"
+#include "worker/protocol.hpp"
+
+namespace npudiag::host {
+
+// The scan that a result belongs to; none for conclude's.
+using ScanId = std::optional<std::int64_t>;
+
+struct ScanRow {
+    std::string uuid;
+    std::string node;
+    std::string host_name;
+    std::string started_at;
+    std::string paths;
+    std::uint64_t files = 0;
+    std::uint64_t bytes = 0;
+    std::string input_digest;
+};
+
+class StoreWriter {
+public:
+    StoreWriter(const std::string& path, bool is_merge, const std::string& fail_on);
+
+    Database& database() { return database_; }
+    const std::string& path() const { return path_; }
+
+    std::int64_t add_scan(const ScanRow& scan);
+    void add_analyzer(const Declaration& declaration, const OptionValues& given);
+    void add_outcome(ScanId scan, const std::string& analyzer, const Outcome& outcome);
+    void add_result(ScanId scan, const std::string& analyzer, const Message& message);
+    // A finding of the host's own. Each analyzer that reads a damaged file brings the same problem: it counts once.
+    void add_problem(ScanId scan, const InputProblem& problem, const char* rule = "damaged-input");
+    void add_artifact(const std::string& analyzer, const std::string& path, std::uint64_t size_bytes);
+
+    // Makes what is written visible to workers, and safe from SIGKILL.
+    void commit();
+    void commit_if_due();
+    // Once all findings are in.
+    void rank();
+    // Gives the run its verdict and exit status. Nothing may be added after it.
+    void finish(bool was_interrupted);
+
+private:
+    void add_finding(ScanId scan, const std::string& analyzer, const FindingMessage& finding);
+
+    std::string path_;
+    bool is_merge_;
+    Database database_;
+    Statement insert_finding_;
+    Statement insert_record_;
+    Statement insert_artifact_;
+    std::set<std::string> nodes_;
+    std::set<std::pair<std::string, std::string>> problems_;
+    std::chrono::steady_clock::time_point committed_at_;
+};
+
+// Finding ids: each worker gets a range of its own, so that it need not ask for one.
+constexpr std::uint64_t first_finding_id(std::size_t position, Phase phase) {
+    return (2 * position + (phase == Phase::scan ? 2 : 3)) << 32U;
+}
+
+}  // namespace npudiag::host

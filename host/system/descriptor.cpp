@@ -1,0 +1,45 @@
+#include "system/descriptor.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <system_error>
+
+namespace npudiag::host {
+
+Descriptor::~Descriptor() {
+    if (number_ >= 0) close(number_);
+}
+
+void throw_errno(const std::string& what) { throw std::system_error(errno, std::generic_category(), what); }
+
+void write_all(int descriptor, std::string_view bytes, const std::string& what) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) throw_errno(what);
+        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+}
+
+std::size_t read_at(int descriptor, std::uint64_t offset, char* buffer, std::size_t size) {
+    std::size_t done = 0;
+    while (done < size) {
+        const ssize_t got = pread(descriptor, buffer + done, size - done, static_cast<off_t>(offset + done));
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) throw_errno("cannot be read");
+        if (got > 0) done += static_cast<std::size_t>(got);
+    }
+    return done;
+}
+
+Descriptor nameless_file(const std::string& folder) {
+    std::string path = folder + "/.npudiag-XXXXXX";
+    Descriptor file(mkostemp(path.data(), O_CLOEXEC));
+    if (!file) throw_errno("cannot write in " + folder);
+    unlink(path.c_str());
+    return file;
+}
+
+}  // namespace npudiag::host

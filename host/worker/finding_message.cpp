@@ -1,0 +1,102 @@
+#include "worker/finding_message.hpp"
+
+#include <fmt/core.h>
+
+#include "npudiag/finding.hpp"
+#include "npudiag/kit/json_parse.hpp"
+#include "plugin/abi_structs.hpp"
+
+namespace npudiag::host {
+namespace {
+
+// Above any real message, and low enough that a log with all its lines joined does not swell run.db.
+constexpr std::size_t most_evidence_bytes = 16U << 10U;
+
+Json evidence_json(const npudiag_evidence& given) {
+    std::string_view text = given.text != nullptr ? std::string_view(given.text, given.text_size) : "";
+    std::size_t mark_begin = std::min<std::uint64_t>(given.mark_begin, text.size());
+    const bool is_cut = text.size() > most_evidence_bytes;
+    if (is_cut) {
+        const std::size_t dropped =
+            utf8_prefix(text, mark_begin - std::min(mark_begin, most_evidence_bytes / 4)).size();
+        text = utf8_prefix(text.substr(dropped), most_evidence_bytes);
+        mark_begin -= dropped;
+    }
+    Evidence evidence{
+        std::string(or_empty(given.file)), given.line, std::string(text), std::nullopt, mark_begin, given.mark_size,
+        std::string(or_empty(given.label))};
+    if ((given.flags & NPUDIAG_EVIDENCE_HAS_OFFSET) != 0) evidence.offset = given.offset;
+    Json json = evidence.to_json();
+    if (is_cut) json.set("cut", true);
+    return json;
+}
+
+Json frame_json(const npudiag_frame& given) {
+    Frame frame{read_text(given.function), read_text(given.file), given.line, given.column, read_text(given.module)};
+    if ((given.flags & NPUDIAG_FRAME_HAS_ADDRESS) != 0) frame.address = given.address;
+    frame.library = (given.flags & NPUDIAG_FRAME_LIBRARY) != 0;
+    frame.inlined = (given.flags & NPUDIAG_FRAME_INLINED) != 0;
+    frame.snippet = or_empty(given.snippet);
+    frame.snippet_first_line = given.snippet_first_line;
+    return frame.to_json();
+}
+
+Json detail_json(const npudiag_detail& given) {
+    return Json::object({{"label", or_empty(given.label)}, {"text", or_empty(given.text)}});
+}
+
+template <class Struct>
+std::string list_json(const std::vector<Struct>& items, Json (*to_json)(const Struct&)) {
+    Json list = Json::array();
+    for (const Struct& item : items) list.push(to_json(item));
+    return list.dump();
+}
+
+// Written anew, so that run.db holds one spelling. `into` keeps its empty value if the text is wrong.
+void take_json(const char* given, Json::Type type, const char* member, std::string& into, ReadFinding& read) {
+    if (or_empty(given).empty()) return;
+    std::string cause = type == Json::Type::object ? "it must be an object" : "it must be a list";
+    try {
+        const Json value = kit::parse_json(read_text(given));
+        if (value.type() == type) {
+            into = value.dump();
+            return;
+        }
+    } catch (const kit::JsonError& error) {
+        cause = error.what();
+    }
+    read.bad_json = fmt::format("reported '{}' with invalid JSON in {}: {}", read.message.rule, member, cause);
+}
+
+}  // namespace
+
+ReadFinding read_finding(const npudiag_finding* given) {
+    const npudiag_finding finding = read_struct(given, "npudiag_finding");
+    ReadFinding read;
+    FindingMessage& out = read.message;
+    out.rule = read_text(finding.rule);
+    out.severity = finding.severity;
+    out.role = finding.role;
+    out.message = read_text(finding.message);
+    out.advice = read_text(finding.advice);
+    out.verdict = read_text(finding.verdict);
+    out.count = std::clamp<std::uint64_t>(finding.count, 1, INT64_MAX);
+    out.order = finding.order;
+    if (finding.severity > NPUDIAG_NOTE || role_name(finding.role).empty()) {
+        throw AbiViolation(fmt::format("reported '{}' with an unknown severity or role", out.rule));
+    }
+    out.evidence =
+        list_json(read_array(finding.evidence, finding.evidence_count, finding.evidence_stride, "npudiag_evidence"),
+                  evidence_json);
+    out.stack =
+        list_json(read_array(finding.frames, finding.frame_count, finding.frame_stride, "npudiag_frame"), frame_json);
+    out.details = list_json(read_array(finding.details, finding.detail_count, finding.detail_stride, "npudiag_detail"),
+                            detail_json);
+    take_json(finding.facts_json, Json::Type::object, "facts_json", out.facts, read);
+    take_json(finding.visuals_json, Json::Type::array, "visuals_json", out.visuals, read);
+    read.follows = finding.follows;
+    read.had_bad_utf8 = !is_utf8(or_empty(finding.message)) || !is_utf8(or_empty(finding.facts_json));
+    return read;
+}
+
+}  // namespace npudiag::host

@@ -1,0 +1,65 @@
+// The services by which a scan reads its input. Any thread may use them.
+// Each throws AbiViolation when it is called wrongly.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "input/content.hpp"
+#include "input/literal_set.hpp"
+#include "worker/channel.hpp"
+
+namespace npudiag::host {
+class InputServices;
+}
+
+struct npudiag_matcher {
+    npudiag::host::LiteralSet literals;
+};
+
+struct npudiag_reader {
+    npudiag::host::InputServices& services;
+    std::uint64_t file_index;
+    npudiag::host::Content content;
+    bool problem_is_sent = false;
+};
+
+namespace npudiag::host {
+
+class InputServices {
+public:
+    InputServices(const InputIndex& index, const InputLimits& limits, Channel& channel);
+
+    const std::vector<npudiag_file>& files() const { return files_; }
+    npudiag_status open(std::uint64_t file_index, npudiag_reader** reader);
+    npudiag_status read(npudiag_reader& reader, std::uint64_t offset, char* buffer, std::uint64_t size,
+                        std::uint64_t& size_read);
+    const npudiag_matcher* make_matcher(const char* const* literals, std::uint64_t count);
+    npudiag_status search(std::uint64_t file_index, const npudiag_matcher* matcher, npudiag_line_callback callback,
+                          void* user);
+
+    // The analyzer tells its own progress from here on.
+    void stop_telling_progress() { tells_progress_ = false; }
+    std::uint64_t files_read() const;
+    std::uint64_t bytes_read() const;
+
+private:
+    const InputFile& file_at(std::uint64_t file_index) const;
+    npudiag_status status_of(npudiag_reader& reader);
+    std::string sample_text() const;
+
+    const InputIndex& index_;
+    InputLimits limits_;
+    Channel& channel_;
+    std::vector<npudiag_file> files_;
+    // For each file, 1 + how far it was read, or 0 if it was never opened: reading it twice counts once.
+    std::vector<std::atomic<std::uint64_t>> reach_;
+    std::atomic<std::uint64_t> bytes_moved_{0};
+    std::atomic<bool> tells_progress_{true};
+    std::mutex mutex_;
+    std::deque<npudiag_matcher> matchers_;
+};
+
+}  // namespace npudiag::host

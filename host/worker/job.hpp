@@ -1,0 +1,42 @@
+// One callback of one plugin: what a worker is told to do.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "input/input_file.hpp"
+
+namespace npudiag::host {
+
+enum class Phase : std::uint8_t { describe, validate, scan, conclude, explain };
+
+// Checked values by option name.
+using OptionValues = std::map<std::string, std::vector<std::string>>;
+
+struct Job {
+    Phase phase = Phase::describe;
+    std::string plugin_path;
+    OptionValues given;
+    bool is_active = false;
+    std::uint32_t threads = 1;
+    InputLimits input_limits;
+    std::uint64_t most_findings = 0;  // of each severity
+    std::uint64_t most_result_bytes = UINT64_MAX;
+    std::uint64_t first_finding_id = 0;
+    std::string output_folder;
+    std::string store_path;
+    std::string explain_id;
+
+    template <class Io>
+    void fields(Io& io) {
+        io(phase, plugin_path, given, is_active, threads, input_limits, most_findings, most_result_bytes,
+           first_finding_id, output_folder, store_path, explain_id);
+    }
+};
+
+// How long a cancelled worker gets before it is killed. Active work has the user's files to restore.
+constexpr unsigned grace_s(const Job& job) { return job.is_active ? 60 : 2; }
+
+}  // namespace npudiag::host

@@ -1,0 +1,215 @@
+#include "worker/supervisor.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <chrono>
+#include <list>
+
+#include "npudiag/kit/cursor.hpp"
+#include "npudiag/kit/text.hpp"
+#include "system/log.hpp"
+#include "system/orphans.hpp"
+#include "system/signals.hpp"
+#include "worker/session.hpp"
+#include "worker/worker_process.hpp"
+
+namespace npudiag::host {
+namespace {
+
+using Milliseconds = std::chrono::milliseconds;
+using Moment = std::chrono::steady_clock::time_point;
+
+constexpr Milliseconds tick{25};
+constexpr const char* stopped_by_signal = "was stopped by a signal before it had finished";
+
+Moment now() { return std::chrono::steady_clock::now(); }
+
+Outcome outcome_of(const EndMessage& end) {
+    Outcome outcome{Status::failed, end.reason, end.files_read, end.bytes_read};
+    if (end.status == NPUDIAG_OK || end.status == NPUDIAG_NOTHING) {
+        outcome.status = end.status == NPUDIAG_OK ? Status::ok : Status::skipped;
+        outcome.reason.clear();
+    } else if (end.status == NPUDIAG_CANCELLED) {
+        outcome.reason = stopped_by_signal;
+    } else {
+        if (end.status == NPUDIAG_BAD_USAGE) outcome.status = Status::wrong_call;
+        if (outcome.reason.empty()) outcome.reason = fmt::format("returned status {} and gave no reason", end.status);
+    }
+    return outcome;
+}
+
+// Sorts one task's messages into results, logs, progress and the end.
+class Inbox {
+public:
+    explicit Inbox(const Task& task) : task_(task) {}
+
+    void feed(std::string_view bytes) {
+        decoder_.feed(bytes, [&](const Message& message) {
+            if (outcome) return;
+            if (const auto* end = std::get_if<EndMessage>(&message)) {
+                outcome = outcome_of(*end);
+            } else if (const auto* line = std::get_if<LogMessage>(&message)) {
+                log(static_cast<LogLevel>(std::min<npudiag_log_level>(line->level, NPUDIAG_LOG_WARNING)),
+                    task_.name + ": " + line->text);
+            } else if (const auto* step = std::get_if<ProgressMessage>(&message)) {
+                progress = ' ' + step->text;
+            } else if (task_.on_message) {
+                task_.on_message(message);
+            }
+        });
+    }
+
+    std::optional<Outcome> outcome;
+    std::string progress;
+
+private:
+    const Task& task_;
+    FrameDecoder decoder_;
+};
+
+class Watched {
+public:
+    Watched(const Task& task, Outcome& outcome)
+        : task_(task), outcome_(outcome), process_(task.job, task.index), inbox_(task) {}
+
+    pollfd waiting() const { return {socket_is_open_ ? process_.socket() : -1, POLLIN, 0}; }
+    bool is_about_to_end() const { return !socket_is_open_ && now() < closed_at_ + tick; }
+    std::string progress() const { return task_.name + inbox_.progress; }
+
+    // True once the task has its outcome.
+    bool advance() {
+        const auto ended = process_.how_it_ended();
+        // What it left running could otherwise write on for ever.
+        if (ended) process_.kill_group();
+        for (int blocks = 0; blocks < (ended ? 1024 : 16) && receive(); ++blocks) {
+        }
+        if (!ended && !inbox_.outcome) {
+            enforce_limits();
+            return false;
+        }
+        outcome_ = inbox_.outcome ? *inbox_.outcome : Outcome{Status::crashed, *ended};
+        if (imposed_) {
+            outcome_.status = imposed_->status;
+            outcome_.reason = imposed_->reason;
+        }
+        log(LogLevel::debug, fmt::format("{}: {} in {} ms", task_.job.plugin_path, status_name(outcome_.status),
+                                         (now() - started_) / Milliseconds(1)));
+        return true;
+    }
+
+    // The host cannot go on, but active work must still get its time to clean up.
+    void abandon() {
+        process_.ask_to_stop();
+        shutdown(process_.socket(), SHUT_RDWR);
+        const Moment deadline = now() + std::chrono::seconds(grace_s(task_.job));
+        while (task_.job.is_active && !process_.how_it_ended() && now() < deadline) poll(nullptr, 0, tick.count());
+    }
+
+private:
+    bool receive() {
+        if (!socket_is_open_) return false;
+        static std::array<char, 1U << 16U> block;
+        const ssize_t got = recv(process_.socket(), block.data(), block.size(), MSG_DONTWAIT);
+        if (got < 0 && (errno == EAGAIN || errno == EINTR)) return false;
+        try {
+            if (got > 0) inbox_.feed({block.data(), static_cast<std::size_t>(got)});
+            if (got > 0) return true;
+        } catch (const kit::DamagedInput& error) {
+            stop({Status::crashed, fmt::format("wrote garbage to the host's channel: {}", error.what())},
+                 Milliseconds(0));
+        }
+        socket_is_open_ = false;
+        closed_at_ = now();
+        return false;
+    }
+
+    void enforce_limits() {
+        // While it loads, a plugin has nothing to clean up.
+        const Milliseconds grace(task_.job.phase == Phase::describe ? 0 : 1000 * grace_s(task_.job));
+        if (interrupted()) stop({Status::failed, stopped_by_signal}, grace);
+        if (task_.timeout_ms > 0 && now() > started_ + Milliseconds(task_.timeout_ms)) {
+            stop({Status::timeout, fmt::format("ran past the time limit of {:g} s (--timeout)",
+                                               static_cast<double>(task_.timeout_ms) / 1000)},
+                 grace);
+        }
+        if (task_.memory_bytes > 0 && now() > memory_seen_at_ + tick) {
+            memory_seen_at_ = now();
+            if (process_.private_memory_bytes() > task_.memory_bytes) {
+                stop({Status::crashed, fmt::format("used more than {} of memory (--max-memory)",
+                                                   kit::size_in_words(task_.memory_bytes))},
+                     Milliseconds(0));
+            }
+        }
+        if (imposed_ && now() >= kill_at_) process_.kill_group();
+    }
+
+    void stop(Outcome why, Milliseconds grace) {
+        kill_at_ = std::min(kill_at_, now() + grace);
+        if (imposed_) return;
+        imposed_ = std::move(why);
+        process_.ask_to_stop();
+    }
+
+    const Task& task_;
+    Outcome& outcome_;
+    WorkerProcess process_;
+    Inbox inbox_;
+    std::optional<Outcome> imposed_;
+    bool socket_is_open_ = true;
+    Moment started_ = now();
+    Moment memory_seen_at_ = started_;
+    Moment closed_at_;
+    Moment kill_at_ = Moment::max();
+};
+
+void wait_for_news(const std::list<Watched>& running) {
+    std::vector<pollfd> sockets;
+    std::vector<std::string> progress;
+    auto wait = tick;
+    for (const Watched& worker : running) {
+        sockets.push_back(worker.waiting());
+        if (!worker.progress().empty()) progress.push_back(worker.progress());
+        if (worker.is_about_to_end()) wait = Milliseconds(1);
+    }
+    if (!progress.empty()) show_progress(kit::join(progress, "; "));
+    poll(sockets.data(), sockets.size(), static_cast<int>(wait.count()));
+}
+
+}  // namespace
+
+std::vector<Outcome> supervise(const std::vector<Task>& tasks, std::size_t most_at_once,
+                               const std::function<void()>& on_idle) {
+    std::vector<Outcome> outcomes(tasks.size(), {Status::failed, stopped_by_signal});
+    std::list<Watched> running;
+    try {
+        for (std::size_t next = 0;;) {
+            for (; next < tasks.size() && running.size() < most_at_once && !interrupted(); ++next) {
+                running.emplace_back(tasks[next], outcomes[next]);
+            }
+            if (running.empty()) break;
+            wait_for_news(running);
+            running.remove_if([](Watched& worker) { return worker.advance(); });
+            if (on_idle) on_idle();
+        }
+    } catch (...) {
+        for (Watched& worker : running) worker.abandon();
+        running.clear();
+        end_orphans();
+        throw;
+    }
+    end_orphans();
+    clear_progress();
+    return outcomes;
+}
+
+Outcome run_in_process(const Task& task, const InputIndex& index) {
+    Inbox inbox(task);
+    Channel channel([&](std::string_view frame) { inbox.feed(frame); }, interrupted);
+    execute_job(task.job, index, channel);
+    return inbox.outcome.value_or(Outcome{Status::failed, "gave no end message"});
+}
+
+}  // namespace npudiag::host

@@ -1,0 +1,115 @@
+#include "worker/worker_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+
+#include "npudiag/kit/files.hpp"
+#include "npudiag/kit/text.hpp"
+#include "system/installation.hpp"
+#include "system/wire.hpp"
+#include "worker/worker_main.hpp"
+
+namespace npudiag::host {
+namespace {
+
+[[noreturn]] void become_worker(pid_t host, int socket, int index) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGHUP);
+    if (getppid() != host) _exit(1);
+    // Out of the way first: either may have the number that the other is to get.
+    socket = fcntl(socket, F_DUPFD_CLOEXEC, worker_index + 1);
+    index = fcntl(index, F_DUPFD_CLOEXEC, worker_index + 1);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(socket, worker_socket);
+    if (dup2(index, worker_index) < 0) close(worker_index);
+    execl(own_binary().c_str(), "npudiag", worker_argument, nullptr);
+    std::perror("npudiag: cannot start a worker");
+    _exit(127);
+}
+
+std::string signal_name(int signal) {
+    switch (signal) {
+        case SIGSEGV: return "SIGSEGV (segmentation fault)";
+        case SIGABRT: return "SIGABRT (abort)";
+        case SIGBUS: return "SIGBUS (bus error)";
+        case SIGFPE: return "SIGFPE (arithmetic error)";
+        case SIGILL: return "SIGILL (illegal instruction)";
+        case SIGKILL: return "SIGKILL, which the kernel sends when memory runs out";
+        default: return fmt::format("signal {} ({})", signal, strsignal(signal));
+    }
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(const Job& job, int index) {
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_errno("cannot start a worker");
+    socket_ = Descriptor(ends[0]);
+    Descriptor far_end(ends[1]);
+    own_binary();
+    const pid_t host = getpid();
+
+    // Signals wait until the worker has its handlers.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_ = fork();
+    if (pid_ == 0) become_worker(host, far_end.get(), index);
+    const int fork_error = errno;
+    sigprocmask(SIG_SETMASK, &before, nullptr);
+    if (pid_ < 0) throw std::system_error(fork_error, std::generic_category(), "cannot start a worker");
+    setpgid(pid_, pid_);
+    far_end = Descriptor();
+
+    try {
+        write_all(socket_.get(), to_wire(job), "");
+    } catch (const std::system_error&) {
+        kill_group();  // it died at its start, and is reported as that
+    }
+    shutdown(socket_.get(), SHUT_WR);
+}
+
+WorkerProcess::~WorkerProcess() {
+    kill_group();
+    while (waitpid(pid_, nullptr, 0) < 0 && errno == EINTR) {
+    }
+}
+
+void WorkerProcess::ask_to_stop() const { kill(pid_, SIGTERM); }
+
+void WorkerProcess::kill_group() const {
+    kill(-pid_, SIGKILL);
+    kill(pid_, SIGKILL);
+}
+
+std::optional<std::string> WorkerProcess::how_it_ended() const {
+    siginfo_t ended{};
+    // Not yet reaped, so that its group's id cannot pass to another process before kill_group.
+    if (waitid(P_PID, static_cast<id_t>(pid_), &ended, WEXITED | WNOHANG | WNOWAIT) != 0 || ended.si_pid == 0) {
+        return std::nullopt;
+    }
+    if (ended.si_code == CLD_EXITED)
+        return fmt::format("exited with status {} before it had finished", ended.si_status);
+    return "died of " + signal_name(ended.si_status);
+}
+
+std::uint64_t WorkerProcess::private_memory_bytes() const {
+    const std::string pages = kit::read_file(fmt::format("/proc/{}/statm", pid_), 256).value_or("");
+    const auto columns = kit::split(pages, ' ');
+    if (columns.size() < 3) return 0;
+    const std::uint64_t resident = kit::parse_unsigned(columns[1]).value_or(0);
+    const std::uint64_t of_files = kit::parse_unsigned(columns[2]).value_or(0);
+    return (resident - std::min(resident, of_files)) * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+}  // namespace npudiag::host

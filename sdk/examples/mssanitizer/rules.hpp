@@ -1,0 +1,25 @@
+// The kinds of record: how each is recognised, and what the user is told.
+#pragma once
+
+#include <npudiag/finding.hpp>
+#include <string_view>
+#include <vector>
+
+namespace mssanitizer {
+
+struct Kind {
+    std::string_view rule;
+    std::vector<std::string_view> titles;  // a record's title holds one of these
+    npudiag::Severity usual_level;
+    std::string_view summary;
+    std::string_view cause;
+    std::string_view fix;
+};
+
+// A title that nothing else matches is `other`.
+const Kind& kind_of(std::string_view title);
+
+// The host makes `npudiag explain` and SARIF's rule list from these.
+std::vector<npudiag::Rule> declared_rules();
+
+}  // namespace mssanitizer

@@ -158,7 +158,7 @@ void FileReader::read_piece(const Line& line, Piece& piece, bool is_whole_line) 
         if (piece.unwrapped.text.data() != piece.header->rest.data())
             message.fingerprint += 2 * (line.offset + piece.index);
     } else {
-        message.fingerprint = follow_console(line, piece, message.fields.speaker);
+        message.fingerprint = follow_console(line, piece, message.fields);
         if (!wanted) return;
         message.time = found_.speakers[message.fields.speaker].last_time;
     }
@@ -166,7 +166,7 @@ void FileReader::read_piece(const Line& line, Piece& piece, bool is_whole_line) 
 }
 
 // Sets the speaker of a line that has no plog header, and gives its fingerprint.
-std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, SpeakerId& speaker_id) {
+std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Message& message) {
     const std::string_view text = piece.unwrapped.text;
     // A plain plog is not searched for these, so those that turn up in one must not count.
     const std::string_view searched = plain_plog_ ? std::string_view() : text;
@@ -183,8 +183,8 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Speaker
     if (state.pid && (who || lead)) found_.pids.insert(*state.pid);
     if (!state.first_pid) state.first_pid = state.pid;
 
-    speaker_id = speaker_of(tag, state.pid);
-    Speaker& speaker = found_.speakers[speaker_id];
+    message.speaker = speaker_of(tag, state.pid);
+    Speaker& speaker = found_.speakers[message.speaker];
     speaker.announced = speaker.announced || who || lead;
     if (lead && !lead->time.empty()) {
         if (speaker.last_time.empty()) speaker.first_time = lead->time;
@@ -196,11 +196,11 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Speaker
         if (speaker.first_time.empty()) speaker.first_time = who->time;
         if (who->device) speaker.device = who->device;
         if (who->rank) speaker.rank = who->rank;
-        claim_line_before(line, piece, *who, speaker_id);
+        claim_line_before(line, piece, *who, message.speaker);
         return who->time.empty() ? 0 : fingerprint_of(owner, who->time, text);
     }
-    const bool in_block = lead || piece.unwrapped.indented || contains(text, "[FUNC:");
-    return in_block && !speaker.last_time.empty() ? fingerprint_of(owner, speaker.last_time, quoted_part(text)) : 0;
+    message.in_block = !speaker.last_time.empty() && (lead || piece.unwrapped.indented || contains(text, "[FUNC:"));
+    return message.in_block ? fingerprint_of(owner, speaker.last_time, quoted_part(text)) : 0;
 }
 
 // Gives a bare line the tag of the `[rank3]:[W914 ...` line above it. Only lines that the reader always looks at

@@ -64,7 +64,7 @@ private:
     void read_joined();
     void read_whole(const Line& line);
     void read_piece(const Line& line, Piece& piece, bool is_whole_line);
-    std::uint64_t follow_console(const Line& line, Piece& piece, SpeakerId& speaker_id);
+    std::uint64_t follow_console(const Line& line, Piece& piece, Message& message);
     void continue_open_block(const Line& line, Piece& piece, bool announces);
     void claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker);
     SpeakerId speaker_of(const Tag& tag, Id printed_pid);

@@ -76,12 +76,16 @@ std::size_t size_of_bar_end(std::string_view text) {
     return close == npos ? 0 : close + 1;
 }
 
+bool starts_message(std::string_view text) {
+    return parse_plog_header(text) || take_shape(text, "[ERROR] 0000-00-00-00:00:00 (PID:");
+}
+
 void split_joined(std::string_view text, std::vector<std::string_view>& pieces) {
     std::size_t start = 0;
     for (std::size_t at = text.find('[', 1); at != npos; at = text.find('[', at + 1)) {
         const std::string_view rest = text.substr(at);
         const std::size_t closing = size_of_message_end(rest) + size_of_bar_end(rest);
-        if (at <= start || (closing == 0 && !parse_plog_header(rest))) continue;
+        if (at <= start || (closing == 0 && !starts_message(rest))) continue;
         pieces.push_back(text.substr(start, at + closing - start));
         start = at + closing;
     }

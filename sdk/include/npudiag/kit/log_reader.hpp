@@ -45,6 +45,8 @@ struct Message {
     SpeakerId speaker = 0;
     // Of its plog header, else of its speaker's last lead. Empty before the first lead: see Speakers::place.
     std::string_view time{};
+    // It is the lead that gave `time`, or one of the lines under that lead.
+    bool in_block = false;
     // Of its plog header, or of the header above a line that continues one; else none and empty.
     LogLevel level = LogLevel::none;
     std::string_view module{};

@@ -1,0 +1,210 @@
+# Collective communication. Most of these errors are a rank's wait for another. The language is in docs/rules.md.
+rules:
+  - id: hccl-connect-timeout
+    summary: A rank timed out while connecting to a peer
+    role: victim
+    match: ['@EI0006', wait socket establish timeout, LINK_ERROR_INFO]
+    cause: A peer did not reach its first collective in time (120 s by default), or cannot be reached.
+    look_at: [peer, setup]
+    fix: Find that peer. If it is only slow, raise HCCL_CONNECT_TIMEOUT on all ranks; else check the NPUs' addresses and TLS settings.
+    examples:
+      match: 'EI0006: [PID: 7] 2025-01-02-03:04:05.006.007 Getting socket times out.'
+      no_match: HCCL_CONNECT_TIMEOUT set by default to [120]s
+
+  - id: hccl-notify-timeout
+    summary: A rank timed out waiting for a peer in a collective
+    role: victim
+    match: ['@EI0002', '@507048', hccl fftsplus task timeout, 'Task run failed…taskType[Notify Wait]']
+    cause: A peer never joined the collective. The stall began one timeout, by default about 30 minutes, before this line.
+    look_at: peer
+    fix: Find the rank that failed or stalled first. Raise HCCL_EXEC_TIMEOUT only for a long pause that you know of.
+    examples:
+      match: 'Task run failed, base information is streamID:[5], taskID[9], taskType[Notify Wait], tag[AllReduce_g]'
+      no_match: ['Task run failed, base information is taskType[Memcpy]', HCCL_EXEC_TIMEOUT=1800]
+
+  - id: hccl-peer-lost
+    summary: A rank lost its connection to a peer
+    role: victim
+    match: ['Cluster Exception Location[IP/ID]', Transport init error, '[Recv][RaSocket]…recv fail']
+    cause: The peer exited, hangs, or is cut off.
+    look_at: peer
+    fix: Go to the peer that the line names, and read its logs.
+    examples:
+      match: 'Cluster Exception Location[IP/ID]:[192.0.2.1/3], ExceptionType:[Heartbeat Lost Occurred]'
+      no_match: Transport init success
+
+  - id: hccl-p2p-timeout
+    summary: A rank timed out waiting for another device of its host
+    role: victim
+    match: ['@EI0010', connected p2p timeout]
+    cause: The process of that device never enabled peer access.
+    look_at: peer
+    fix: Go to the process of the device named as `remote physic id`.
+    examples:
+      match: 'connected p2p timeout, timeout:120 s. local logicDevid:0, remote physic id:1'
+      no_match: 'connected p2p success, take time [40]us'
+
+  - id: hccl-rendezvous-timeout
+    summary: Not every rank reached the root rank in time
+    role: victim
+    match: ['@EI0015', topo exchange…get socket timeout]
+    cause: Some ranks did not start, or cannot reach the root's address.
+    look_at: [peer, setup]
+    fix: Check the absent ranks, HCCL_SOCKET_IFNAME and firewalls.
+    examples:
+      match: 'topo exchange server get socket timeout! timeout[120 s]'
+      no_match: topo exchange server get socket success
+
+  - id: hccl-cqe-error
+    summary: An RDMA transfer to a peer ran out of retries
+    role: victim
+    match: ['@EI0013', 'cqe err status[', 'cqe error status[']
+    cause: The peer is dead, or the link to it is bad.
+    look_at: [peer, hardware]
+    fix: See whether the peer exited first. If not, check the network ports at both ends.
+    examples:
+      match: 'cqe err status[12], time:[2025-01-02 03:04:05], ip:[198.51.100.7]'
+      no_match: 'poll cqe status[0]'
+
+  - id: suspect-remote
+    summary: An access to another device's memory failed
+    role: victim
+    match: ['@507057', SUSPECT REMOTE ERROR]
+    cause: A peer's memory went away, or this device accessed it out of bounds.
+    look_at: [peer, code]
+    fix: Look for a core fault or an exit on any rank.
+    examples:
+      match: 'NPU function error: SUSPECT REMOTE ERROR, error code is 507057'
+      no_match: 'HcclCommInitRootInfo success,take time [507057]us'
+
+  - id: watchdog-abort
+    summary: The HCCL watchdog ended the process
+    role: echo
+    match: HCCL watchdog thread terminated with exception
+    cause: The watchdog saw another error, or a collective that did not end.
+    look_at: [code, peer]
+    fix: Read the error before it, on this rank and on the others.
+    examples:
+      match: '[Rank 0] HCCL watchdog thread terminated with exception: collective timeout'
+      no_match: '[Rank 0] HCCL watchdog thread terminated normally'
+
+  - id: hccl-init-failed
+    summary: An HCCL communicator could not be made
+    role: echo
+    match: ['HCCL function error: …CommInit', 'HCCL function error: HcclGetRootInfo', 'HCCL error in: ']
+    cause: A port, address or setting is wrong, or a peer is absent; the headline does not say which.
+    look_at: setup
+    fix: Read the EI or EJ code under the headline, or analyse the plog, by default under ~/ascend/log.
+    examples:
+      match: 'HCCL function error: hcclCommInitRootInfoConfig(numRanks, &rootInfo, rank), error code is 1'
+      no_match: 'HCCL function error: HcclAllReduce, error code is 1'
+
+  - id: hccl-buffsize
+    summary: HCCL_BUFFSIZE is too small for a MoE exchange
+    role: root
+    certain: true
+    match: HCCL_BUFFSIZE…is too SMALL
+    codes: [561002]
+    facts: 'NEEDED_HCCL_BUFFSIZE…= {needed_mb:number}MB'
+    message: 'HCCL_BUFFSIZE is too small: the MoE exchange needs {needed_mb} MB'
+    cause: The exchange needs a window that grows with the batch size and the number of experts.
+    look_at: setup
+    fix:
+      - 'Set HCCL_BUFFSIZE={needed_mb} or more on every rank.'
+      - Set HCCL_BUFFSIZE on every rank to at least the MB that the message prints.
+    examples:
+      match:
+        - text: HCCL_BUFFSIZE is too SMALL, k = 8, NEEDED_HCCL_BUFFSIZE((bs * h) * 2) = 412MB, HCCL_BUFFSIZE=200MB.
+          facts: {needed_mb: 412}
+      no_match: HCCL_BUFFSIZE=200
+
+  - id: hccl-port-in-use
+    summary: HCCL's port is already taken
+    role: root
+    match: ['@EJ0003', The IP address and port have been bound already]
+    cause: Another job on this host has the port (60000 and up on the host, 16666 on the NPU).
+    look_at: setup
+    fix: Stop that job, or give each job its own HCCL_IF_BASE_PORT.
+    examples:
+      match: 'EJ0003: Failed to bind the IP port.'
+      no_match: 'Listen on ip[192.0.2.1], port[16666] success'
+
+  - id: hccp-leftover
+    summary: The device's network process (HCCP) did not start
+    role: root
+    match: '@EJ0001'
+    cause: An earlier job still holds the device.
+    look_at: setup
+    fix: End that job's processes (`npu-smi info` lists them), wait 10 s, and start again.
+    examples:
+      match: 'EJ0001: Failed to initialize the HCCP process.'
+      no_match: 'what does EJ0001 mean?'
+
+  - id: hccl-link-down
+    summary: The NPU's network link is down
+    role: root
+    match: ['@EJ0002', 'ra rdev init failed, ret(-67)']
+    cause: A cable, optical module or switch port is at fault. A line about a port in use after it misleads.
+    look_at: hardware
+    fix: Run `hccn_tool -i N -link -g` for each NPU, and check the cable, module and switch of the one that is down.
+    examples:
+      match: 'ra rdev init failed, ret(-67)'
+      no_match: 'ra rdev init success, ret(0)'
+
+  - id: hccl-args-differ
+    summary: Ranks called a collective with different arguments
+    role: root
+    certain: true
+    match: '@EI0005'
+    message: 'Ranks called a collective with different arguments: {block}'
+    cause: The ranks disagree on the count, the dtype or the operation.
+    look_at: code
+    fix: Make shapes and branches equal on all ranks.
+    examples:
+      match: 'EI0005: The arguments for collective communication are inconsistent between ranks'
+      no_match: 'add error_code EI0005 success'
+
+  - id: hccl-config
+    summary: An HCCL setting is wrong
+    role: root
+    certain: true
+    match:
+      - '@EI0001'
+      - '@EI0004'
+      - '@EI0014'
+      - '@EI0016'
+      - '@EI0017'
+      - is not found in the nic list
+      - get host ip fail by socket Ifname
+    message: 'An HCCL setting is wrong: {block}'
+    cause: An HCCL environment variable or the rank table has a value that HCCL refuses.
+    look_at: setup
+    fix: Correct the item that the line names.
+    examples:
+      match: ['EI0004: The ranktable is invalid', 'get host ip fail by socket Ifname. name[eth9]']
+      no_match: get host ip success by socket Ifname
+
+  - id: hccl-bad-argument
+    summary: A collective refused a dtype or an argument
+    role: root
+    certain: true
+    match: '@EI0003'
+    message: 'A collective refused a dtype or an argument: {block}'
+    cause: HCCL does not support this dtype or value for the operation.
+    look_at: code
+    fix: Cast the tensor, or correct the argument that the line names.
+    examples:
+      match: 'EI0003: In [HcclAllReduce], value [float64] for parameter [dataType] is invalid.'
+      no_match: 'add error_code EI0003 success'
+
+  - id: hccl-tls-mismatch
+    summary: TLS is on for some NPUs and off for others
+    role: root
+    certain: true
+    match: tlsStatus are inconsistent
+    cause: NPUs with different TLS settings cannot connect.
+    look_at: setup
+    fix: Run `hccn_tool -i N -tls -g` for every NPU of every host, and make the settings equal.
+    examples:
+      match: the tlsStatus are inconsistent between ranks
+      no_match: 'tlsStatus[1]'

@@ -1,0 +1,152 @@
+# Kernels that fault or hang, and the errors that report them later. The language is in docs/rules.md.
+rules:
+  - id: kernel-fault
+    summary: A call failed because a kernel faulted on an AI Core
+    role: echo
+    match: ['@507015', '@507035', '@507016', '@507036', '@507049']
+    message: 'A call failed with error {code}: {meaning}'
+    cause: A kernel launched earlier faulted. The code says neither which one nor why.
+    look_at: code
+    fix: >-
+      Find the core lines (`core id is N, error code =`) in the plog, by default under ~/ascend/log, and analyse that
+      folder. Rerun with ASCEND_LAUNCH_BLOCKING=1 for a true stack. With MoE operators, check HCCL_BUFFSIZE.
+    examples:
+      match:
+        - text: 'RuntimeError: ACL stream synchronize failed, error code:507035'
+          facts: {code: 507035}
+        - 'synchronize stream failed, runtime result = 507015[FUNC:ReportCallError]'
+      no_match:
+        - '| 0  0 | 507035 | python3 | 118 |'
+        - 'error code is 5070351'
+
+  - id: async-op-blamed
+    summary: The operator that the traceback names is only the one that was called next
+    role: echo
+    match: the current working operator name is
+    facts: 'operator name is {op}'
+    message: 'The traceback blames {op}, which may only have been the next operator called'
+    cause: Launches are queued, so an error surfaces in a later call than the one that failed.
+    look_at: [code, setup]
+    fix: Read the error printed before this one. Rerun with ASCEND_LAUNCH_BLOCKING=1 for a true stack.
+    examples:
+      match:
+        - text: The process exits for this inner error, and the current working operator name is aclnnMatmul.
+          facts: {op: aclnnMatmul}
+      no_match: the current working directory is /opt/app
+
+  - id: device-assert
+    summary: A kernel's own check failed on the device
+    role: root
+    stops_kernel: true
+    certain: true
+    match: '[ASSERT]…Assertion'
+    facts:
+      - 'Index {index:number} out of range[0 {limit:number})'
+      - {regex: 'Assertion (?P<assertion>.+?)!?(\[FUNC:|$)', contains: '[ASSERT]'}
+    message:
+      - 'Index {index} is out of range [0, {limit}), so a kernel''s own check failed'
+      - 'A kernel''s own check failed: {assertion}'
+    cause:
+      - 'The kernel was given the index {index}, but the dimension that it indexes has {limit} entries.'
+      - The kernel was given a value that it does not accept; most often an index out of range in a gather.
+    look_at: code
+    fix:
+      - 'Check token ids, positions and padding values against the table size of {limit}.'
+      - Find the input that breaks the asserted condition. In a gather, check token ids, positions and padding against the table size.
+    examples:
+      match:
+        - text: "[ASSERT] [CANN_VERSION : 8.0][TimeStamp : 0] gather.h:90: Assertion `(0 <= i && i < n)' Index 77 out of range[0 64)!"
+          facts: {index: 77, limit: 64}
+        - "[ASSERT] scale.cpp:12: Assertion `n > 0' empty input"
+      no_match: 'AssertionError: Index 77 out of range[0 64)'
+
+  - id: aicore-timeout
+    summary: A kernel ran until its time limit and never ended
+    role: either
+    match: ['@507014', '@507034', 'retCode=0x25, [aicore timeout]', 'retCode=0x30, [vector core timeout]']
+    cause: An unmatched flag or barrier, an endless loop, or a fused collective whose peer is gone.
+    look_at: [code, peer]
+    fix: If many ranks show it, look for one that does not. Else check the kernel's syncs and loops.
+    examples:
+      match:
+        - 'Kernel task happen error, retCode=0x30, [vector core timeout].'
+        - text: 'aclrtSynchronizeStream(stream) failed: 507014'
+          facts: {code: 507014}
+      no_match: 'The extend info: errcode:(0, 0, 0) errorStr: timeout or trap error.'
+
+  - id: aicpu-exception
+    summary: An AI CPU kernel failed
+    role: either
+    match:
+      - '@507018'
+      - an exception occurred during…AICPU execution
+      - Aicpu kernel execute failed
+      - Aicpu kernel execution failed
+      - AI CPU kernel execution failed
+    codes: [E39999]
+    facts: {regex: 'failed, device_id=.* (kernelName=|fault op_name=)(?P<kernel>\w+)', contains: ' failed, device_id='}
+    message: 'The AI CPU kernel {kernel} failed'
+    cause: The operator was given bad values, such as an index out of range or NaN.
+    look_at: code
+    fix: Read the device log (debug/device-N/ under the log folder), which names the operator and its complaint; check that operator's inputs.
+    examples:
+      match:
+        - 'serial number is 3, an exception occurred during AICPU execution, stream_id:2, task_id:9'
+        - text: 'E39999: Aicpu kernel execute failed, device_id=0, stream_id=2, task_id=9, fault op_name=Index'
+          facts: {code: E39999, kernel: Index}
+      no_match: 'Aicore kernel execute failed, device_id=0, stream_id=2'
+
+  - id: sdma-error
+    summary: A copy on the device (SDMA) failed
+    role: either
+    match: ['@507013', '@EI0012', there is a sdma error, there is a fftsplus sdma error]
+    cause: The copy met a bad address or a dead peer.
+    look_at: [code, peer]
+    fix: Check for earlier errors, for buffers freed while a copy still used them, and for peers that exited.
+    examples:
+      match: 'The error from device(0), serial number is 2. there is a sdma error, sdma channel is 0.'
+      no_match: '[Error]: there is a sdma error, or the hardware is faulty.'
+
+  - id: sync-timeout
+    summary: A wait for the device gave up
+    role: victim
+    match: ['@107020', '@507046', '@507047', '@EE1002']
+    cause: Work queued earlier is stuck, as after a fault or in a collective that a peer never joined.
+    look_at: [peer, code]
+    fix: Find the earlier fault or the absent peer.
+    examples:
+      match: 'EE1002: [PID: 7] 2025-01-02-03:04:05.006.007 Stream synchronize timeout.'
+      no_match: 'see EE1002 in the manual'
+
+  - id: ub-overflow
+    summary: A tile does not fit the on-chip buffer, so the kernel did not compile
+    role: root
+    certain: true
+    match: ub overflow, requires … bits while
+    facts: 'ub overflow, requires {needed_bits:number} bits while {available_bits:number}'
+    message: 'A kernel did not compile: it needs {needed_bits} bits of the on-chip buffer (UB), which has {available_bits}'
+    cause: The tiles that are alive at one time are larger than the buffer.
+    look_at: code
+    fix: Use smaller blocks, add an inner loop, or turn multi-buffering off.
+    examples:
+      match:
+        - text: 'error: ub overflow, requires 2097152 bits while 1572864 bits available!'
+          facts: {needed_bits: 2097152, available_bits: 1572864}
+      no_match: to avoid ub overflow, use a smaller block
+
+  - id: grid-too-large
+    summary: A launch asked for more than 65535 blocks
+    role: root
+    certain: true
+    match: coreDim=…can't be greater than UINT16_MAX
+    codes: [EE1001]
+    facts: {regex: 'coreDim=(?P<blocks>\d+)', contains: "can't be greater than UINT16_MAX"}
+    message: 'A launch asked for {blocks} blocks, and at most 65535 are allowed'
+    cause: The grid grows with the input, and has passed the runtime's limit.
+    look_at: code
+    fix: Use larger blocks, or loop inside the kernel.
+    examples:
+      match:
+        - text: "EE1001: The argument is invalid.Reason: coreDim=70000 can't be greater than UINT16_MAX."
+          facts: {code: EE1001, blocks: 70000}
+      no_match: 'KernelLaunch: argsSize=64, coreDim=40'

@@ -1,0 +1,81 @@
+# Device and host memory that ran out. The language is in docs/rules.md.
+rules:
+  - id: torch-oom
+    summary: PyTorch's allocator found no room on the NPU
+    role: root
+    certain: true
+    match: NPU out of memory. Tried to allocate
+    facts:
+      - {regex: 'Tried to allocate (?P<requested>[\d.]+ \w+)', contains: NPU out of memory. Tried to allocate}
+      - regex: '(?P<total>[\d.]+ \w+) total capacity; (?P<allocated>[\d.]+ \w+) already allocated;.* (?P<reserved>[\d.]+ \w+) reserved'
+        contains: NPU out of memory. Tried to allocate
+    message:
+      - 'The NPU ran out of memory: PyTorch asked for {requested}, with {allocated} allocated and {reserved} reserved of {total}'
+      - 'The NPU ran out of memory: PyTorch asked for {requested}'
+    cause: >-
+      The allocator found no room. If reserved is far above allocated, the memory is in fragments; if both are far
+      below the total, another process holds it.
+    look_at: [code, setup]
+    fix: >-
+      Use a smaller batch or cache. Against fragments, set PYTORCH_NPU_ALLOC_CONF=expandable_segments:True.
+      Look for other processes with `npu-smi info`.
+    examples:
+      match:
+        - text: >-
+            RuntimeError: NPU out of memory. Tried to allocate 2.00 GiB (NPU 0; 29.50 GiB total capacity; 27.10 GiB
+            already allocated; 27.10 GiB current active; 1.20 GiB free; 27.90 GiB reserved in total by PyTorch)
+          facts: {requested: 2.00 GiB, total: 29.50 GiB, allocated: 27.10 GiB, reserved: 27.90 GiB}
+      no_match: CUDA out of memory. Tried to allocate 2.00 GiB
+
+  - id: device-oom
+    summary: An allocation of device memory failed
+    role: either
+    match: ['@EL0004', '@207001', '@207018', '@EI0011', Memory resources are exhausted]
+    cause: Too little is left outside the framework's pool, for an HCCL buffer or a workspace. A dead device prints this too.
+    look_at: setup
+    fix: Leave headroom, by lowering the framework's memory fraction or HCCL_BUFFSIZE.
+    examples:
+      match:
+        - text: 'EL0004: [PID: 7] 2025-01-02-03:04:05.006.007 Failed to allocate memory.'
+          facts: {code: EL0004}
+      no_match: 'Possible Cause: Memory resources are exhausted.'
+
+  - id: memory-taken
+    summary: The device had too little free memory at start
+    role: root
+    match: Free memory on device…is less than desired
+    facts: {regex: 'Free memory on device[^(]*\((?P<free>[\d.]+)/(?P<total>[\d.]+ \w+)\)', contains: Free memory on device}
+    message: 'At start the device had only {free} of {total} free, less than was asked for'
+    cause: Another process holds the memory.
+    look_at: setup
+    fix: Find it with `npu-smi info` and end it, or lower the memory fraction (--gpu-memory-utilization).
+    examples:
+      match:
+        - text: 'ValueError: Free memory on device (9.5/61.0 GiB) on startup is less than desired GPU memory utilization'
+          facts: {free: 9.5, total: 61.0 GiB}
+      no_match: Free memory on device (60.5/61.0 GiB) on startup. Desired GPU memory utilization is 0.9
+
+  - id: host-oom
+    summary: The host or the container ran out of memory
+    role: root
+    certain: true
+    match: ['@EE1013', '@EH0010', 'Out of memory: Killed process']
+    cause: The processes together need more host memory than the machine or the container's limit gives.
+    look_at: setup
+    fix: Raise the limit, or use fewer data loaders or compile jobs.
+    examples:
+      match: '[8123.4] Out of memory: Killed process 4210 (python3) total-vm:91234567kB'
+      no_match: 'oom_reaper: nothing to do'
+
+  - id: killed
+    summary: A process was killed from outside (SIGKILL)
+    role: either
+    match: Signal 9 (SIGKILL) received by PID
+    facts: 'Signal 9 (SIGKILL) received by PID {killed_pid:number}'
+    message: 'Process {killed_pid} was killed from outside (SIGKILL)'
+    cause: The host or the container ran out of memory.
+    look_at: setup
+    fix: Look at `dmesg` and at the pod's events for an out-of-memory kill.
+    examples:
+      match: 'traceback : Signal 9 (SIGKILL) received by PID 4210'
+      no_match: 'traceback : Signal 15 (SIGTERM) received by PID 4210'

@@ -1,0 +1,110 @@
+# Installation, versions and access to devices. The language is in docs/rules.md.
+rules:
+  - id: library-not-found
+    summary: A library of CANN or of the driver was not found
+    role: root
+    match:
+      - 'libhccl.so: cannot open'
+      - 'libascendcl.so: cannot open'
+      - 'libatb.so: cannot open'
+      - 'libascend_hal.so: cannot open'
+    facts: {regex: '(?P<library>lib(hccl|ascendcl|atb|ascend_hal)\.so): cannot open', contains: '.so: cannot open'}
+    message: 'The library {library} was not found'
+    cause:
+      - {when: {library: libatb.so}, text: 'NNAL, which holds it, is not installed or its environment is not loaded.'}
+      - {when: {library: libascend_hal.so}, text: 'The driver, which holds it, is not mounted into the container or not on the library path.'}
+      - CANN's environment is not loaded in this shell.
+    look_at: setup
+    fix:
+      - {when: {library: libatb.so}, text: 'Install NNAL and source its set_env.sh, by default /usr/local/Ascend/nnal/atb/set_env.sh.'}
+      - when: {library: libascend_hal.so}
+        text: Mount /usr/local/Ascend/driver into the container, and put its lib64/driver on LD_LIBRARY_PATH.
+      - >-
+        Source the set_env.sh of the package that holds it, by default /usr/local/Ascend/ascend-toolkit/set_env.sh.
+        libatb is in NNAL; libascend_hal is in the driver, which a container must mount.
+    examples:
+      match:
+        - text: 'ImportError: libhccl.so: cannot open shared object file: No such file or directory'
+          facts: {library: libhccl.so}
+      no_match: 'ImportError: libcuda.so.1: cannot open shared object file: No such file or directory'
+
+  - id: version-mismatch
+    summary: Parts of the Ascend software are of versions that do not belong together
+    role: root
+    match: ['undefined symbol: _ZN7c10_npu', '@EE1015', '@EI0008']
+    cause: An extension, torch_npu, CANN or the driver was built for another release than the rest.
+    look_at: setup
+    fix: Install one matching set on every node, and rebuild extensions against it.
+    examples:
+      match: 'ImportError: ext.so: undefined symbol: _ZN7c10_npu9NPUStream6streamEv'
+      no_match: 'ld.lld: error: undefined symbol: main'
+
+  - id: invalid-device
+    summary: The program asked for a device that is not among the visible ones
+    role: root
+    match: ['@107001', Set visible device failed]
+    cause: The index is outside the visible set, which is renumbered from 0.
+    look_at: setup
+    fix: Check ASCEND_RT_VISIBLE_DEVICES against the container's devices and the parallel size.
+    examples:
+      match: 'NPU function error: c10_npu::SetDevice(4), error code is 107001'
+      no_match: ASCEND_RT_VISIBLE_DEVICES=4,5
+
+  - id: device-not-visible
+    summary: The program cannot reach any NPU
+    role: root
+    match: [dcmi module initialize failed, '@507008', '@207004']
+    cause: The device nodes are not mapped, cannot be read, or are held by another container.
+    look_at: setup
+    fix: Map /dev/davinci*, /dev/devmm_svm and /dev/hisi_hdc into the container, check their owner, and stop other containers that hold them.
+    examples:
+      match: dcmi module initialize failed. ret is -8020
+      no_match: dcmi module initialize success
+
+  - id: device-start-failed
+    summary: The device did not start
+    role: echo
+    match: '@507033'
+    message: 'The device did not start: {block}'
+    cause: The device is held by another process, is full, or refuses the operator package.
+    look_at: setup
+    fix: Read the E code under the headline. Check `npu-smi info`, and the driver's version against the toolkit's.
+    examples:
+      match: 'open device 0 failed, runtime result = 507033.'
+      no_match: 'saved 507033 bytes'
+
+  - id: context-null
+    summary: A thread used the NPU with no device set
+    role: echo
+    match: ['@107002', ctx is NULL!, context pointer null]
+    cause: Setting the device failed before, or this thread never set it.
+    look_at: code
+    fix: Set the device in each thread that uses it (torch.npu.set_device, aclrtSetDevice).
+    examples:
+      match: '[ERROR] RUNTIME(7,python3):2025-01-02-03:04:05.006.007 [api_impl.cc:9]7 GetDevErrMsg:ctx is NULL!'
+      no_match: '[WARNING] RUNTIME(7,python3):2025-01-02-03:04:05.006.007 [api_impl.cc:9]7 GetDevErrMsg:ctx is NULL!'
+
+  - id: unclassified-code
+    summary: CANN reported an error for which no rule knows a cause
+    role: echo
+    certain: true
+    match: {detector: any-other-code}
+    message:
+      - 'CANN reported error {code} ({meaning}): {block}'
+      - 'CANN reported error {code}: {meaning}'
+    cause: Not known. The meaning is that of the code, from the table of codes.
+    fix:
+      - >-
+        Read the first line of the error block, which runs oldest first, and see `npudiag explain {code}`. The plog,
+        by default under ~/ascend/log, shows whether your code, your set-up or the hardware is at fault.
+      - Read the first line of the error block, which runs oldest first, and analyse the plog, by default under ~/ascend/log.
+    examples:
+      match:
+        - text: |
+            NPU function error: aclInit, error code is 100002
+            EH9999: Inner Error!
+          facts: {code: 100002}
+      no_match:
+        - 'jobs failed: 0, errno[11], error code is 123456'
+        - 'W40010: an environment variable has a wrong value'
+        - 'error code is 507035'

@@ -1,0 +1,29 @@
+// The parts of an error message: its headline, the codes that it carries, its block and its stock text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace known_issues {
+
+// A framework's one-line summary. It names the latest error, while the block below it runs oldest first.
+bool is_headline(std::string_view text);
+
+// The codes that stand in a carrier such as `error code is N` or `EZ1001:`. The views point into `text`.
+void find_carried_codes(std::string_view text, std::vector<std::string_view>& codes);
+
+// Literals of which a line holds one if it carries `code`.
+std::vector<std::string> carrier_literals(std::string_view code);
+
+// "HCCL-11" for the small `error code is 11` of a failed HCCL call.
+std::optional<std::string> hccl_result(std::string_view text);
+
+// What follows a block's header on its line, which is the oldest error; empty for other lines.
+std::string_view block_text(std::string_view text);
+
+// `text` without the advice that CANN adds to a code, which often misleads. May be a view of `storage`.
+std::string_view without_stock_text(std::string_view text, std::string& storage);
+
+}  // namespace known_issues

@@ -1,0 +1,131 @@
+// Joins known-issues to the host.
+#include "npudiag/plugin.hpp"
+
+#include <fmt/core.h>
+
+#include "examples.hpp"
+#include "explain.hpp"
+#include "npudiag/kit/json_parse.hpp"
+#include "npudiag/kit/text.hpp"
+#include "report.hpp"
+#include "rule_set.hpp"
+#include "scanner.hpp"
+
+namespace known_issues {
+namespace {
+
+using npudiag::Record;
+using npudiag::Run;
+using npudiag::Scanned;
+
+constexpr const char* analyzer_name = "known-issues";
+
+RuleSet rules_of(const Run& run) {
+    return load_rules({run.data_folders(), run.texts("rules"), run.texts("disable"),
+                       static_cast<std::uint64_t>(run.integer("max-pack-size"))});
+}
+
+std::vector<Pattern> ignored_lines(const Run& run) {
+    std::vector<Pattern> patterns;
+    for (const std::string& regex : run.texts("ignore")) {
+        try {
+            if (regex.empty()) throw SignatureError("an empty pattern would skip every line");
+            patterns.emplace_back(regex);
+        } catch (const SignatureError& error) {
+            throw npudiag::UsageError(fmt::format("--ignore '{}': {}", regex, error.what()));
+        }
+    }
+    return patterns;
+}
+
+void validate(const Run& run) {
+    rules_of(run);
+    ignored_lines(run);
+}
+
+Scanned scan(const Run& run) {
+    const RuleSet rules = rules_of(run);
+    const bool testing = run.flag("test-rules");
+    if (testing) {
+        for (const npudiag::Finding& finding : test_examples(rules)) run.report(finding);
+    }
+    Scanner scanner(rules, ignored_lines(run));
+    const kit::Speakers speakers =
+        kit::read_logs(run, scanner.query(), [&](const kit::Message& message) { scanner.read(message); });
+    for (const StoredRecord& record : to_records(scanner.finish(speakers))) run.store(record.kind, record.json);
+    if (scanner.ignored_count() > 0)
+        run.remark(fmt::format("--ignore hid {} from the rules.", kit::counted(scanner.ignored_count(), "line")));
+    return testing || speakers.files_read() > 0 ? Scanned::something : Scanned::nothing;
+}
+
+void conclude(const Run& run) {
+    Matches matches;
+    run.records(analyzer_name, nullptr, [&](const Record& record) {
+        add_record(matches, record.kind, kit::parse_json(record.json), record.path_prefix);
+    });
+    std::vector<KernelFault> kernel_faults;
+    run.findings("aicerr-collector", "aicore-error", [&](const Record& record) {
+        kernel_faults.push_back(KernelFault::from_json(record.finding_id, kit::parse_json(record.json)));
+    });
+
+    const Report report = make_report(matches, kernel_faults);
+    std::vector<npudiag::FindingId> ids;
+    for (const npudiag::Finding& finding : report.findings) {
+        run.declare(matches.rules.at(finding.rule).declaration());
+        ids.push_back(run.report(finding));
+    }
+    const auto id_of = [&](FindingRef end) {
+        return end.kernel_fault != nullptr ? end.kernel_fault->id : ids[end.position];
+    };
+    for (const Report::Link& link : report.links) run.link(id_of(link.follower), id_of(link.cause));
+    for (const std::string& remark : report.remarks) run.remark(remark);
+}
+
+void explain(const Run& run, std::string_view id) {
+    for (const npudiag::Rule& rule : explain_all(rules_of(run).rules, id)) run.declare(rule);
+}
+
+std::vector<npudiag::Option> options() {
+    using npudiag::OptionType;
+    return {
+        {.name = "rules",
+         .type = OptionType::path,
+         .help = "A YAML rule pack, or a folder of them; a rule replaces a built-in one of the same id",
+         .value_name = "FILE_OR_DIR",
+         .repeatable = true},
+        {.name = "disable", .help = "Turn a rule off", .value_name = "RULE", .repeatable = true},
+        {.name = "ignore",
+         .help = "Skip the lines in which this RE2 pattern is found",
+         .value_name = "REGEX",
+         .repeatable = true},
+        {.name = "test-rules",
+         .type = OptionType::flag,
+         .help = "Test each rule against its own examples",
+         .standalone = true},
+        {.name = "max-pack-size",
+         .type = OptionType::size,
+         .help = "The largest rule pack to accept, with its YAML aliases written out",
+         .default_value = "4194304"},
+    };
+}
+
+npudiag::Analyzer make_analyzer() {
+    return {.name = analyzer_name,
+            .version = NPUDIAG_VERSION,
+            .summary = "Finds known errors in console logs and plogs, and tells the cause from its echoes",
+            .help =
+                "Reads every text file, whatever its name. To add a rule of your own, put a YAML file in "
+                "~/.local/share/npudiag/rules/ or name it with --rules; docs/rules.md has the language.",
+            .after = {"aicerr-collector"},
+            .options = options(),
+            .rules = example_rules(),
+            .validate = validate,
+            .scan = scan,
+            .conclude = conclude,
+            .explain = explain};
+}
+
+}  // namespace
+}  // namespace known_issues
+
+NPUDIAG_PLUGIN(known_issues::make_analyzer)

@@ -1,0 +1,161 @@
+#include "scanner.hpp"
+
+#include <algorithm>
+
+#include "aicore_line.hpp"
+#include "error_codes.hpp"
+#include "error_text.hpp"
+
+namespace known_issues {
+namespace {
+
+bool is_excluded(const Rule& rule, const kit::Message& message, std::string_view text) {
+    // The runtime logs some failures that it recovers from as mere warnings.
+    const bool is_below_error = message.level != kit::LogLevel::none && message.level != kit::LogLevel::error;
+    if (rule.text.role == RuleRole::echo && is_below_error) return true;
+    return std::any_of(rule.unless.begin(), rule.unless.end(), [&](const Signature& signature) {
+        Facts unused;
+        return signature.find(text, unused).has_value();
+    });
+}
+
+}  // namespace
+
+Scanner::Scanner(const RuleSet& rules, std::vector<Pattern> ignored) : rules_(rules), ignored_(std::move(ignored)) {
+    for (const Rule& rule : rules.rules) {
+        for (std::size_t part = 0; part < rule.parts.size(); ++part) {
+            for (const Signature& signature : rule.parts[part]) add_signature({&rule, part}, signature);
+        }
+        for (const Signature& signature : rule.facts)
+            trigger_for(signature.literal).captures.push_back({{&rule}, &signature});
+        for (const std::string& code : rule.text.codes) watch_code(code);
+    }
+    for (const ErrorCode& row : error_codes()) {
+        if (is_numeric_code(row.code) || is_e_code(row.code)) watch_code(row.code);
+    }
+    for (const std::string& literal : aicore_literals()) trigger_for(literal).aicore = true;
+}
+
+Scanner::Trigger& Scanner::trigger_for(const std::string& literal) {
+    const auto [position, is_new] = literal_positions_.try_emplace(literal, triggers_.size());
+    if (is_new) {
+        query_.literals.push_back(literal);
+        triggers_.emplace_back();
+    }
+    return triggers_[position->second];
+}
+
+void Scanner::add_signature(Target target, const Signature& signature) {
+    if (!signature.literal.empty()) {
+        trigger_for(signature.literal).signatures.push_back({target, &signature});
+    } else if (!signature.code.empty()) {
+        targets_of_code_[signature.code].push_back(target);
+    } else {
+        targets_of_detector_[signature.detector].push_back(target);
+        if (signature.detector == Detector::any_other_code) return;
+        for (const std::string& literal : DebuggerSession::literals()) trigger_for(literal).debugger = true;
+    }
+}
+
+void Scanner::watch_code(std::string_view code) {
+    targets_of_code_.try_emplace(code);
+    for (const std::string& literal : carrier_literals(code)) trigger_for(literal).codes = true;
+}
+
+bool Scanner::is_ignored(const kit::Message& message) const {
+    return std::any_of(ignored_.begin(), ignored_.end(), [&](const Pattern& pattern) {
+        return pattern.found_in(message.text) || pattern.found_in(message.original);
+    });
+}
+
+void Scanner::read(const kit::Message& message) {
+    if (is_ignored(message)) {
+        ++ignored_count_;
+        return;
+    }
+    const std::string_view text = without_stock_text(message.text, text_storage_);
+    const auto any_trigger = [&](bool Trigger::* wanted) {
+        return std::any_of(message.literals.begin(), message.literals.end(),
+                           [&](std::uint32_t literal) { return triggers_[literal].*wanted; });
+    };
+    sightings_.clear();
+    for (const std::uint32_t literal : message.literals) try_signatures(triggers_[literal], message, text);
+    if (any_trigger(&Trigger::codes)) try_codes(message, text);
+    if (any_trigger(&Trigger::debugger)) try_debugger(message, text);
+    if (any_trigger(&Trigger::aicore) && is_aicore_line(text)) sight({});
+    keep_sightings(message, text);
+}
+
+void Scanner::try_signatures(const Trigger& trigger, const kit::Message& message, std::string_view text) {
+    for (const Probe& probe : trigger.captures) {
+        Facts facts;
+        if (probe.signature->find(text, facts))
+            tallies_[message.speaker].add_capture(message, probe.target.rule, probe.signature, std::move(facts));
+    }
+    for (const Probe& probe : trigger.signatures) {
+        Facts facts;
+        if (const auto part = probe.signature->find(text, facts))
+            sight({probe.target, *part, Weight::best, std::move(facts)});
+    }
+}
+
+void Scanner::try_codes(const kit::Message& message, std::string_view text) {
+    find_carried_codes(text, codes_);
+    for (const std::string_view code : codes_) {
+        const auto watched = targets_of_code_.find(code);
+        if (watched == targets_of_code_.end()) continue;
+        tallies_[message.speaker].add_code(code);
+        for (const Target target : watched->second) sight({target, code});
+        if (rules_.claimed_codes.contains(code) || find_error_code(code) == nullptr) continue;
+        const Weight weight = code.ends_with("9999") ? Weight::general_code : Weight::best;
+        for (const Target target : targets_of_detector_[Detector::any_other_code])
+            sight({target, code, weight, {{"code", std::string(code)}}});
+    }
+    constexpr std::size_t longest_block_text = 400;
+    const std::string_view block = codes_.empty() ? std::string_view() : block_text(text.substr(0, text.find('\n')));
+    if (!block.empty())
+        tallies_[message.speaker].add_capture(message, nullptr, nullptr,
+                                              {{"block", std::string(block.substr(0, longest_block_text))}});
+}
+
+void Scanner::try_debugger(const kit::Message& message, std::string_view text) {
+    if (debugger_file_ != message.file_index) debugger_ = {};
+    debugger_file_ = message.file_index;
+    if (const std::optional<DebuggerSession::Symptom> symptom = debugger_.read(text)) {
+        for (const Target target : targets_of_detector_[symptom->detector])
+            sight({target, symptom->part, Weight::best, symptom->facts});
+    }
+}
+
+// A line counts once for a rule, however many of its signatures it holds.
+void Scanner::sight(Sighting sighting) {
+    const auto same = std::find_if(sightings_.begin(), sightings_.end(),
+                                   [&](const Sighting& other) { return other.target == sighting.target; });
+    if (same == sightings_.end()) {
+        sightings_.push_back(std::move(sighting));
+        return;
+    }
+    if (sighting.weight < same->weight) std::swap(*same, sighting);
+    same->facts.merge(sighting.facts);
+}
+
+void Scanner::keep_sightings(const kit::Message& message, std::string_view text) {
+    if (sightings_.empty()) return;
+    const bool in_headline = is_headline(text);
+    const std::optional<std::string> hccl = in_headline ? hccl_result(text) : std::nullopt;
+    for (Sighting& sighting : sightings_) {
+        const Rule* rule = sighting.target.rule;
+        if (rule != nullptr && is_excluded(*rule, message, text)) continue;
+        if (in_headline) sighting.weight = std::max(sighting.weight, Weight::headline);
+        if (hccl) sighting.facts.emplace("hccl_result", *hccl);
+        tallies_[message.speaker].add_sighting(message, std::move(sighting));
+    }
+}
+
+Matches scan_texts(const RuleSet& rules, const std::vector<kit::LogText>& logs) {
+    Scanner scanner(rules);
+    const auto read = [&](const kit::Message& message) { scanner.read(message); };
+    return scanner.finish(kit::read_logs(logs, scanner.query(), read));
+}
+
+}  // namespace known_issues

@@ -1,0 +1,77 @@
+// Runs the rules over log messages.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "debugger_session.hpp"
+#include "match.hpp"
+#include "npudiag/kit/log_reader.hpp"
+#include "rule_set.hpp"
+#include "tally.hpp"
+
+namespace known_issues {
+
+// Give query() to kit::read_logs, each message to read(), and its result to finish().
+class Scanner {
+public:
+    // The rules must outlive it.
+    explicit Scanner(const RuleSet& rules, std::vector<Pattern> ignored = {});
+
+    const kit::LogQuery& query() const { return query_; }
+    void read(const kit::Message& message);
+    Matches finish(const kit::Speakers& speakers) const { return gather(tallies_, speakers); }
+    std::uint64_t ignored_count() const { return ignored_count_; }
+
+private:
+    struct Probe {
+        Target target{};
+        const Signature* signature = nullptr;
+    };
+    // What to try on a line that holds one literal.
+    struct Trigger {
+        std::vector<Probe> signatures{};
+        std::vector<Probe> captures{};
+        bool codes = false;
+        bool aicore = false;
+        bool debugger = false;
+    };
+
+    Trigger& trigger_for(const std::string& literal);
+    void add_signature(Target target, const Signature& signature);
+    void watch_code(std::string_view code);
+
+    bool is_ignored(const kit::Message& message) const;
+    void try_signatures(const Trigger& trigger, const kit::Message& message, std::string_view text);
+    void try_codes(const kit::Message& message, std::string_view text);
+    void try_debugger(const kit::Message& message, std::string_view text);
+    void sight(Sighting sighting);
+    void keep_sightings(const kit::Message& message, std::string_view text);
+
+    const RuleSet& rules_;
+    std::vector<Pattern> ignored_;
+    kit::LogQuery query_;
+    std::vector<Trigger> triggers_;  // side by side with the query's literals
+    std::unordered_map<std::string, std::size_t> literal_positions_;
+    std::unordered_map<std::string_view, std::vector<Target>> targets_of_code_;  // has every watched code
+    std::map<Detector, std::vector<Target>> targets_of_detector_;
+
+    std::map<kit::SpeakerId, SpeakerTally> tallies_;
+    DebuggerSession debugger_;
+    std::size_t debugger_file_ = 0;
+    std::uint64_t ignored_count_ = 0;
+
+    // Of the message in hand.
+    std::string text_storage_;
+    std::vector<std::string_view> codes_;
+    std::vector<Sighting> sightings_;
+};
+
+// For text in memory.
+Matches scan_texts(const RuleSet& rules, const std::vector<kit::LogText>& logs);
+
+}  // namespace known_issues

@@ -1,0 +1,76 @@
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core_line.hpp"
+#include "npudiag/kit/text.hpp"
+#include "phases.hpp"
+
+namespace aicerr {
+
+namespace kit = npudiag::kit;
+
+namespace {
+
+std::string_view chips_of(Family family) {
+    return family == Family::v100 ? "Ascend 310, 310P, 910, 910B and 910_93" : "Ascend 950 and later";
+}
+
+std::string error_line(const ErrorBit& error) {
+    return fmt::format("{} (number {}, unit {}): {}.", error.identifier, error.number, error.unit, error.meaning);
+}
+
+std::optional<npudiag::Rule> code_rule(std::string_view id, Family family, const std::vector<unsigned>& numbers) {
+    std::vector<std::string> lines;
+    const ErrorBit* first = nullptr;
+    for (const unsigned number : numbers) {
+        const ErrorBit* error = find_error_bit(family, number);
+        if (error == nullptr) return std::nullopt;
+        if (first == nullptr) first = error;
+        lines.push_back(error_line(*error));
+    }
+    if (first == nullptr) return std::nullopt;
+    return npudiag::Rule{std::string(id), npudiag::Severity::error,
+                         fmt::format("AI Core error code: {}{}", first->meaning, lines.size() > 1 ? ", and more" : ""),
+                         fmt::format("As the `error code` in a core line of {}, it means:\n{}\n\n{}", chips_of(family),
+                                     kit::join(lines, "\n"), advice_for(first->kind))};
+}
+
+std::optional<npudiag::Rule> rule_of_code(std::string_view id) {
+    std::string_view rest = id;
+    const Number code = kit::take_number(rest);
+    if (!code || !rest.empty()) return std::nullopt;
+    if (*code == 0) {
+        return npudiag::Rule{
+            std::string(id), npudiag::Severity::error, "AI Core error code: no error bit in the first word",
+            "The core stopped all the same. If the extend line's errcode:(0, W1, W2) has no bit set either, "
+            "it hit a trap, such as a failed assert, or it ran out of time (retCode 0x25 or 0x30).\n\n" +
+                std::string(advice_for("timeout-or-trap"))};
+    }
+    if (kit::lower_case(id).starts_with("0x")) return code_rule(id, Family::v100, numbers_of_masks({*code, 0, 0}));
+    if (*code > UINT16_MAX) return std::nullopt;
+    return code_rule(id, Family::v200, {static_cast<unsigned>(*code)});
+}
+
+}  // namespace
+
+// All identifiers are declared, so that the host can suggest the nearest.
+std::vector<npudiag::Rule> explanations_of(std::string_view id) {
+    if (std::optional<npudiag::Rule> rule = rule_of_code(id)) return {std::move(*rule)};
+    std::map<std::string_view, std::vector<const ErrorBit*>> by_identifier;
+    for (const ErrorBit& error : error_bits()) by_identifier[error.identifier].push_back(&error);
+    std::vector<npudiag::Rule> rules;
+    for (const auto& [identifier, errors] : by_identifier) {
+        std::string text;
+        for (const ErrorBit* error : errors) {
+            text += fmt::format("On {} it is error number {}, of unit {}: {}.\n", chips_of(error->family),
+                                error->number, error->unit, error->meaning);
+        }
+        rules.push_back({std::string(identifier), npudiag::Severity::error,
+                         fmt::format("AI Core error: {}", errors.front()->meaning),
+                         fmt::format("{}\n{}", text, advice_for(errors.front()->kind))});
+    }
+    return rules;
+}
+
+}  // namespace aicerr

@@ -1,0 +1,25 @@
+npudiag_bundle_plugin(aicpu-persistence
+    SOURCES
+        batch_ids.cpp
+        clock.cpp
+        csv_export.cpp
+        database_findings.cpp
+        database_writer.cpp
+        device_findings.cpp
+        device_import.cpp
+        device_summary.cpp
+        existing_database.cpp
+        framer.cpp
+        host_records.cpp
+        kfc_rows.cpp
+        metadata.cpp
+        operator_times.cpp
+        problem.cpp
+        profile_layout.cpp
+        records.cpp
+        scan.cpp
+        schema.cpp
+        scratch_file.cpp
+        slice_stream.cpp
+        stragglers.cpp
+    LIBRARIES SQLite::SQLite3)

@@ -1,0 +1,104 @@
+#include "npudiag/plugin.hpp"
+
+#include "database_findings.hpp"
+#include "device_findings.hpp"
+#include "npudiag/kit/json_parse.hpp"
+#include "scan.hpp"
+
+namespace {
+
+using npudiag::OptionType;
+using npudiag::Severity;
+
+void validate(const npudiag::Run& run) {
+    if (run.integer("top") < 1) throw npudiag::UsageError("--top must be 1 or more, not " + run.text("top"));
+    if (run.number("straggler-ratio") <= 0) {
+        throw npudiag::UsageError("--straggler-ratio must be above 0, not " + run.text("straggler-ratio"));
+    }
+}
+
+void conclude(const npudiag::Run& run) {
+    std::vector<aicpu::DeviceSummary> devices;
+    aicpu::PeerComparison peers;
+    run.records(aicpu::analyzer_name, aicpu::device_record_kind, [&](const npudiag::Record& record) {
+        devices.push_back(aicpu::summary_from_json(npudiag::kit::parse_json(record.json), record.path("")));
+        // The comparison keeps each name once, not once for each device.
+        peers.add_device(std::exchange(devices.back().groups, {}));
+    });
+    for (const npudiag::Finding& finding : aicpu::database_findings(devices)) run.report(finding);
+    aicpu::report_devices(devices, peers.compare(), run.number("straggler-ratio"),
+                          [&](const npudiag::Finding& finding) { run.report(finding); });
+}
+
+std::vector<npudiag::Rule> rules() {
+    return {
+        {"misplaced-rows", Severity::error, "An existing ai_cpu.db likely holds other devices' rows",
+         "The input's device_N/sqlite/ai_cpu.db has more AiCpuData rows than the device's records give, while another "
+         "device of the profile has records and no rows in any database.\n"
+         "One version of msprof's C++ writer kept the first device's path and wrote all rows there, so whatever was "
+         "exported shows one device doing the work of all.\n"
+         "Use the databases of this run, or update msprof, remove the sqlite folders and import again."},
+        {"database-mismatch", Severity::warning, "An existing ai_cpu.db has another number of rows than the records",
+         "The input's device_N/sqlite/ai_cpu.db has AiCpuData rows, but not as many as the records give. Only counts "
+         "are compared, as msprof's versions differ in units.\n"
+         "Usually the import ran while slices were missing, or slices were lost after it.\n"
+         "If no damaged or missing slice is reported, use the databases of this run."},
+        {"straggler-device", Severity::warning, "A device runs the same AI CPU operators more slowly than the others",
+         "Over the operators that another device ran too, and at least 20 rows, the device's task time is at least "
+         "--straggler-ratio times what the median of the other devices would need for as many calls.\n"
+         "In a synchronous job every rank waits for it. Usual causes are larger or more skewed input on that rank, "
+         "and other work on its AI CPUs. Profiles of different jobs also differ, so give those of one job.\n"
+         "Start with the operators that the finding names."},
+        {"unsupported-input", Severity::warning, "AI CPU data is in a form that is not decoded",
+         "CANN releases of 2020 wrote DATA_PREPROCESS.AICPU as text with no stream or task ids, which cannot fill "
+         "msprof's tables.\n"
+         "Read the file as text, or profile again with a newer CANN."},
+        {"unknown-record", Severity::note, "Records of a type that has no table were counted and skipped",
+         "The device writes types that msprof does not read, such as 6 (a KFC task in an older layout) and 14 (AST), "
+         "and a newer CANN may add more. Many different types point to a damaged file.\n"
+         "All other records are stored, so there is nothing to do."},
+        {"device-summary", Severity::note, "What was read and stored for one device",
+         "Gives the records read, the rows of each table, the sum of task times, the clock, the layout, and what "
+         "became of every byte.\n"
+         "The databases are in aicpu-persistence/PROFILE/device_N/sqlite under the output folder."},
+        {"slowest-operators", Severity::note, "The operators that took most of a device's AI CPU time",
+         "Ranks operators by total task time; --top says how many. Names come from the profile's host folder, and "
+         "rows without one are grouped by stream and task.\n"
+         "An operator often runs on the AI CPU because no AI Core kernel takes its data type, such as int64 or "
+         "float64. Another type or an equivalent operator may move it there."},
+    };
+}
+
+npudiag::Analyzer make_analyzer() {
+    return {
+        .name = aicpu::analyzer_name,
+        .version = NPUDIAG_VERSION,
+        .summary = "Stores the AI CPU records of msprof profiles in SQLite, device by device, and finds stragglers",
+        .help =
+            "Reads PROF_* folders at any depth, and writes msprof's databases to\n"
+            "OUT/aicpu-persistence/PROFILE/device_N/sqlite. The input is not changed.",
+        .options = {{.name = "layout",
+                     .type = OptionType::choice,
+                     .help = "Units and columns of the databases: ms as older msprof has them, ns as the newest",
+                     .default_value = "ms",
+                     .choices = "ms|ns"},
+                    {.name = "csv", .type = OptionType::flag, .help = "Also write aicpu.csv, dp.csv and aicpu_mi.csv"},
+                    {.name = "top",
+                     .type = OptionType::integer,
+                     .help = "How many of each device's slowest operators to list",
+                     .default_value = "5",
+                     .value_name = "N"},
+                    {.name = "straggler-ratio",
+                     .type = OptionType::number,
+                     .help = "Report a device that takes at least this many times as long as the others",
+                     .default_value = "1.5",
+                     .value_name = "X"}},
+        .rules = rules(),
+        .validate = validate,
+        .scan = aicpu::scan,
+        .conclude = conclude};
+}
+
+}  // namespace
+
+NPUDIAG_PLUGIN(make_analyzer)

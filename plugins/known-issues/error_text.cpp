@@ -60,11 +60,6 @@ private:
     std::size_t next_;
 };
 
-void skip_lead(std::string_view& text) {
-    const std::optional<kit::Lead> lead = kit::find_lead(text);
-    if (lead && !lead->time.empty()) text.remove_prefix(lead->time.data() + lead->time.size() - text.data());
-}
-
 }  // namespace
 
 bool is_headline(std::string_view text) {
@@ -108,8 +103,8 @@ std::optional<std::string> hccl_result(std::string_view text) {
 std::string_view block_text(std::string_view text) {
     const std::size_t code = find_e_code(text);
     if (code == nowhere) return {};
-    text.remove_prefix(code);
-    skip_lead(text);
+    const std::optional<kit::Lead> lead = kit::find_lead(text);
+    text.remove_prefix(lead && !lead->time.empty() ? text.find(lead->time) + lead->time.size() : code);
     // Newer releases name the code once more after the time, with or without a title.
     const std::size_t again = find_e_code(text);
     if (again != nowhere) {

@@ -119,6 +119,7 @@ void FileReader::read_whole(const Line& line) {
     // Later pieces keep the tag and header of earlier ones, unless they have their own.
     Tag tag;
     std::optional<PlogHeader> header;
+    bool is_first = true;
     for (std::uint32_t index = 0; index < pieces_.size(); ++index) {
         Piece piece{pieces_[index], index, unwrap(pieces_[index])};
         if (!piece.unwrapped.tag.name.empty()) tag = piece.unwrapped.tag;
@@ -135,6 +136,8 @@ void FileReader::read_whole(const Line& line) {
             header.reset();
         }
         piece.header = header;
+        piece.is_first = is_first;
+        is_first = is_first && piece.unwrapped.text.empty();
         if (pieces_.size() == 1 || !piece.unwrapped.text.empty()) read_piece(line, piece, pieces_.size() == 1);
     }
 }
@@ -182,6 +185,8 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Message
     if (lead && lead->pid) state.pid = lead->pid;
     if (state.pid && (who || lead)) found_.pids.insert(*state.pid);
     if (!state.first_pid) state.first_pid = state.pid;
+    const Position announced_before = state.announced_at;
+    if (who || lead) state.announced_at = {line.number, piece.index};
 
     message.speaker = speaker_of(tag, state.pid);
     Speaker& speaker = found_.speakers[message.speaker];
@@ -196,7 +201,7 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Message
         if (speaker.first_time.empty()) speaker.first_time = who->time;
         if (who->device) speaker.device = who->device;
         if (who->rank) speaker.rank = who->rank;
-        claim_line_before(line, piece, *who, message.speaker);
+        claim_line_before(line, piece, *who, message.speaker, announced_before);
         return who->time.empty() ? 0 : fingerprint_of(owner, who->time, text);
     }
     message.in_block = !speaker.last_time.empty() && (lead || piece.unwrapped.indented || contains(text, "[FUNC:"));
@@ -221,21 +226,25 @@ void FileReader::continue_open_block(const Line& line, Piece& piece, bool announ
 }
 
 // The line just before a `(PID:n,` line, within its tag, is the headline of the same error.
-void FileReader::claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker) {
+void FileReader::claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker,
+                                   Position not_up_to) {
+    if (held_.empty()) return;
+    const TagAbove above = find_tag_above(line.before, piece.unwrapped.tag.name, piece.own_tag);
     for (auto held = held_.rbegin(); held != held_.rend(); ++held) {
+        if (Position(held->fields.line, held->fields.piece) <= not_up_to) return;
+        if (held->fields.level != LogLevel::none) continue;
         if (found_.speakers[held->fields.speaker].tag != piece.unwrapped.tag.name) continue;
-        if (held->fields.level != LogLevel::none || find_who(held->text)) return;
         const std::uint64_t distance = line.number - held->fields.line;
-        const bool is_headline = contains(held->text, "function error:");
-        const bool spoke_between =
-            distance == 0 ? piece.index - held->fields.piece > 1
-                          : tag_spoke_above(line.before, distance - 1, piece.own_tag).value_or(!is_headline);
-        if (spoke_between && !(is_headline && distance <= viewer_reach_lines)) return;
+        const bool is_just_before = distance == 0 ? piece.index - held->fields.piece == 1
+                                                  : held->is_last_piece && piece.is_first && distance <= above.distance;
+        const bool is_its_headline =
+            contains(held->text, "function error:") && (distance <= viewer_reach_lines || !above.found);
+        if (!is_just_before && !is_its_headline) continue;
         held->fields.speaker = speaker;
+        held->fields.in_block = false;
         held->time = found_.speakers[speaker].last_time;
-        if (!who.time.empty())
-            held->fingerprint = fingerprint_of(static_cast<std::uint64_t>(who.pid), who.time, quoted_part(held->text));
-        return;
+        const auto owner = static_cast<std::uint64_t>(who.pid);
+        held->fingerprint = who.time.empty() ? 0 : fingerprint_of(owner, who.time, quoted_part(held->text));
     }
 }
 
@@ -252,6 +261,7 @@ SpeakerId FileReader::speaker_of(const Tag& tag, Id printed_pid) {
 void FileReader::hold(const Line& line, const Piece& piece, HeldMessage message) {
     if (!original_) original_ = std::make_shared<const std::string>(line.text);
     message.original = original_;
+    message.is_last_piece = piece.index + 1 == pieces_.size();
     message.text = piece.unwrapped.text;
     message.fields.followed = followed_;
     message.fields.lost_copies = piece.unwrapped.lost_copies;

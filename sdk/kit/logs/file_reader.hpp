@@ -25,6 +25,7 @@ struct HeldMessage {
     std::shared_ptr<const std::string> original{};
     // Equal for a message and its repeats; 0 if it has no header to tell by.
     std::uint64_t fingerprint = 0;
+    bool is_last_piece = true;
 
     // Valid until this is moved.
     const Message& view();
@@ -47,10 +48,12 @@ public:
 
 private:
     using Id = std::optional<std::int64_t>;
+    using Position = std::pair<std::uint64_t, std::uint32_t>;  // line and piece
     struct TagState {
         Id pid{};
         Id first_pid{};
         std::string first_time{};
+        Position announced_at{};  // of its last lead or `(PID:n,` line
     };
     struct Piece {
         std::string_view raw{};
@@ -58,6 +61,7 @@ private:
         Unwrapped unwrapped{};
         std::optional<PlogHeader> header{};
         std::string_view own_tag{};  // before a bare line was given the tag that it continues
+        bool is_first = true;        // of those in its line that have text
     };
 
     bool join_partial(const Line& line);
@@ -66,7 +70,8 @@ private:
     void read_piece(const Line& line, Piece& piece, bool is_whole_line);
     std::uint64_t follow_console(const Line& line, Piece& piece, Message& message);
     void continue_open_block(const Line& line, Piece& piece, bool announces);
-    void claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker);
+    void claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker,
+                           Position not_up_to);
     SpeakerId speaker_of(const Tag& tag, Id printed_pid);
     void hold(const Line& line, const Piece& piece, HeldMessage message);
     void release_before(std::uint64_t line_number);

@@ -62,16 +62,15 @@ std::optional<std::string> open_block_above(std::string_view before) {
     return std::nullopt;
 }
 
-std::optional<bool> tag_spoke_above(std::string_view before, std::uint64_t count, std::string_view tag) {
+TagAbove find_tag_above(std::string_view before, std::string_view tag, std::string_view other_tag) {
+    TagAbove above;
     std::string storage;
-    for (; count > 0; --count) {
-        const std::optional<std::string_view> line = take_last_line(before);
-        // The topmost line may have lost its start, and the claimed line stands above it.
-        if (!line || before.empty()) return std::nullopt;
-        const Unwrapped above = unwrap(decode_line(*line, storage));
-        if (above.tag.name == tag && !above.text.empty()) return true;
+    for (auto line = take_last_line(before); line && !above.found; line = take_last_line(before)) {
+        ++above.distance;
+        const Unwrapped unwrapped = unwrap(decode_line(*line, storage));
+        above.found = !unwrapped.text.empty() && (unwrapped.tag.name == tag || unwrapped.tag.name == other_tag);
     }
-    return false;
+    return above;
 }
 
 }  // namespace npudiag::kit::logs

@@ -23,7 +23,11 @@ std::optional<PlogHeader> header_above_in_console(std::string_view before, std::
 // nothing if none is in sight.
 std::optional<std::string> open_block_above(std::string_view before);
 
-// Whether one of the last `count` lines has text under that tag; nothing if they are not all in sight.
-std::optional<bool> tag_spoke_above(std::string_view before, std::uint64_t count, std::string_view tag);
+// How many lines up the nearest with text under either tag stands. If none is in sight, how many are.
+struct TagAbove {
+    std::uint64_t distance = 0;
+    bool found = false;
+};
+TagAbove find_tag_above(std::string_view before, std::string_view tag, std::string_view other_tag);
 
 }  // namespace npudiag::kit::logs

@@ -71,9 +71,18 @@ bool is_wide_ascii(std::string_view head, std::size_t low_byte) {
     return true;
 }
 
+// A log can start with stray bytes that look like a byte order mark. UTF-16 is never nearly all ASCII letters.
+bool is_narrow_ascii(std::string_view head) {
+    head = head.substr(0, 64);
+    std::size_t plain = 0;
+    for (const char byte : head) plain += (byte >= ' ' && byte <= '~') || byte == '\n' || byte == '\r' ? 1 : 0;
+    return head.size() >= 32 && plain * 8 >= head.size() * 7;
+}
+
 }  // namespace
 
 const char* utf16_encoding(std::string_view head) {
+    if (is_narrow_ascii(head)) return nullptr;
     if (head.starts_with("\xff\xfe") || is_wide_ascii(head, 0)) return "UTF-16LE";
     if (head.starts_with("\xfe\xff") || is_wide_ascii(head, 1)) return "UTF-16BE";
     return nullptr;

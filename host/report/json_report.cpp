@@ -30,7 +30,7 @@ Json analyzer_json(const AnalyzerSummary& analyzer) {
 
 }  // namespace
 
-void render_json(StoredRun& run, Output& out) {
+void render_json(RunView& run, const ReportOptions& /*options*/, Output& out) {
     const RunSummary& summary = run.summary();
     const Json input = Json::object(
         {{"files", summary.files}, {"bytes", summary.bytes}, {"nodes", summary.nodes}, {"remarks", summary.remarks}});
@@ -50,9 +50,9 @@ void render_json(StoredRun& run, Output& out) {
     findings.close();
 
     JsonList artifacts(out, "artifacts");
-    for (Statement row = run.database().query("SELECT analyzer, path FROM artifacts ORDER BY rowid"); row.next();) {
-        artifacts.add(Json::object({{"analyzer", row.text(0)}, {"path", row.text(1)}}).dump());
-    }
+    run.for_each_artifact([&](const std::string& analyzer, const std::string& path) {
+        artifacts.add(Json::object({{"analyzer", analyzer}, {"path", path}}).dump());
+    });
     artifacts.close();
     out << "\n}\n";
 }

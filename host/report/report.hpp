@@ -4,7 +4,7 @@
 #include <string>
 
 #include "report/output.hpp"
-#include "store/stored_run.hpp"
+#include "report/run_view.hpp"
 
 namespace npudiag::host {
 
@@ -17,7 +17,7 @@ struct ReportOptions {
 // Prints the stored run, and gives its exit status.
 int print_report(const std::string& place, const ReportOptions& options);
 
-void render_json(StoredRun& run, Output& out);
-void render_text(StoredRun& run, Output& out);
+void render_json(RunView& run, const ReportOptions& options, Output& out);
+void render_text(RunView& run, const ReportOptions& options, Output& out);
 
 }  // namespace npudiag::host

@@ -1,42 +1,236 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
-#include "npudiag/finding.hpp"
-#include "npudiag/kit/json_parse.hpp"
+#include <algorithm>
+#include <utility>
+
+#include "npudiag/kit/text.hpp"
 #include "report/report.hpp"
+#include "report/text_finding.hpp"
+#include "report/wording.hpp"
 #include "system/terminal.hpp"
 
 namespace npudiag::host {
+namespace {
 
-void render_text(StoredRun& run, Output& out) {
-    out << printable(run.summary().verdict) << "\n";
-    run.for_each_finding([&](const RankedFinding& finding) {
-        const FindingRow& row = finding.row;
-        const auto line = [&](const std::string& text) { out << printable(text) << "\n"; };
-        line("");
-        line(fmt::format("{}[{}]: {}", row.severity, row.rule, row.message));
-        const Json evidence = kit::parse_json(row.evidence);
-        for (const Json& item : evidence.items()) {
-            const Evidence cited = Evidence::from_json(item);
-            line(fmt::format(
-                "  --> {}:{}  {}", cited.file, cited.line,
-                utf8_prefix(cited.text.substr(cited.mark_begin - std::min<std::size_t>(cited.mark_begin, 20)), 100)));
+constexpr std::size_t screen_lines = 45;
+// What the findings get however long the rest is.
+constexpr std::size_t least_finding_lines = 24;
+constexpr std::size_t most_screen_findings = 16;
+// Kept free under the findings that are shown in full.
+constexpr std::size_t least_brief_findings = 4;
+constexpr std::size_t most_screen_rules = 6;
+constexpr std::size_t most_screen_remarks = 4;
+
+class TextReport {
+public:
+    TextReport(RunView& run, const Terminal& terminal, bool shows_all)
+        : run_(run), terminal_(terminal), shows_all_(shows_all) {}
+
+    void print(Output& out) {
+        TextBlock page = opening();
+        const TextBlock end = closing();
+        if (shows_all_) {
+            out << page.text();
+            print_every_finding(out);
+            page = TextBlock(terminal_);
+        } else {
+            constexpr std::size_t last_lines = 3;
+            const std::size_t room = less(screen_lines, page.height() + end.height() + last_lines);
+            add_leading_findings(page, page.height() + std::max(room, least_finding_lines));
         }
-        const Json stack = kit::parse_json(row.stack);
-        for (const Json& item : stack.items()) {
-            const Frame frame = Frame::from_json(item);
-            line(fmt::format("  at {} {}:{}", frame.function, frame.file, frame.line));
-        }
-        const Json details = kit::parse_json(row.details);
-        for (const Json& detail : details.items())
-            line(fmt::format("  {}: {}", detail["label"].string(), detail["text"].string()));
-        line(fmt::format("  help: {}", row.advice));
-        return finding.rank < 20;
-    });
-    for (const AnalyzerSummary& analyzer : run.summary().analyzers) {
-        if (analyzer.went_wrong())
-            out << printable(fmt::format("{} {}: {}", analyzer.name, analyzer.status, analyzer.reason)) << "\n";
-        for (const std::string& remark : analyzer.remarks) out << printable(analyzer.name + ": " + remark) << "\n";
+        page.append(end);
+        add_last_line(page);
+        out << page.text();
     }
+
+private:
+    std::size_t limit(std::size_t on_screen) const { return shows_all_ ? unlimited : on_screen; }
+
+    bool has(std::string_view severity) const {
+        return std::ranges::count(run_.tallies(), severity, &RuleTally::severity) > 0;
+    }
+
+    TextBlock opening() const {
+        TextBlock block(terminal_);
+        block.paragraph({}, run_.summary().verdict, limit(16), Ink::bold);
+        for (const AnalyzerSummary& analyzer : run_.summary().analyzers) {
+            if (!analyzer.went_wrong()) continue;
+            block.line();
+            block.paragraph({.indent = 2}, failure_in_words(analyzer), limit(6), Ink::error);
+        }
+        return block;
+    }
+
+    void accept(TextBlock& page, const FindingText& text) {
+        page.append(text.block);
+        for (const Evidence* evidence : text.quoted) quoted_.add(*evidence);
+    }
+
+    void print_every_finding(Output& out) {
+        const auto print_one = [&](const RankedFinding& stored) {
+            const Story story(run_, stored);
+            TextBlock page(terminal_);
+            accept(page, finding_in_full(terminal_, story, whole_depth, quoted_));
+            out << page.text();
+            return true;
+        };
+        run_.for_each_unfolded([&](const RankedFinding& stored) {
+            print_one(stored);
+            run_.for_each_folded_under(stored.rank, print_one);
+            return true;
+        });
+    }
+
+    // The first is shown whether or not it fits.
+    bool add_in_full(TextBlock& page, const Story& story, std::size_t room, bool is_first) {
+        for (const Depth& depth : screen_depths) {
+            const FindingText text = finding_in_full(terminal_, story, depth, quoted_);
+            if (text.block.height() > room && !(is_first && &depth == &screen_depths.back())) continue;
+            accept(page, text);
+            return true;
+        }
+        return false;
+    }
+
+    void add_leading_findings(TextBlock& page, std::size_t last_line) {
+        std::vector<Story> stories;
+        run_.for_each_unfolded([&](const RankedFinding& stored) {
+            stories.emplace_back(run_, stored);
+            return stories.size() < most_screen_findings;
+        });
+        std::size_t shown = 0;
+        for (; shown < stories.size(); ++shown) {
+            if (stories[shown].finding.severity == "note" && has("error")) break;
+            const std::size_t others = stories.size() - shown - 1;
+            const std::size_t kept_free = others == 0 ? 0 : 1 + std::min(others, least_brief_findings + 1);
+            if (!add_in_full(page, stories[shown], less(last_line, page.height() + kept_free), shown == 0)) break;
+        }
+        stories.erase(stories.begin(), stories.begin() + static_cast<std::ptrdiff_t>(shown));
+        if (!stories.empty()) add_in_brief(page, stories, run_.unfolded_count() - shown, last_line);
+    }
+
+    void add_in_brief(TextBlock& page, const std::vector<Story>& stories, std::uint64_t unshown,
+                      std::size_t last_line) {
+        page.line();
+        const std::size_t room = std::max(less(last_line, page.height()), least_brief_findings + 1);
+        const std::size_t shown =
+            unshown <= std::min(room, stories.size()) ? unshown : std::min(room - 1, stories.size());
+        // Lines to spare go to the messages that come first.
+        std::size_t spare = room - shown - (shown < unshown ? 1 : 0);
+        for (std::size_t at = 0; at < shown; ++at) {
+            const TextBlock brief = finding_in_brief(terminal_, stories[at], 1 + std::min<std::size_t>(spare, 2));
+            spare -= brief.height() - 1;
+            page.append(brief);
+        }
+        if (shown == unshown) return;
+        add_phrases(page, {fmt::format("... and {}.", kit::counted(unshown - shown, "more finding")), all_command()});
+        has_named_all_ = true;
+    }
+
+    TextBlock closing() const {
+        TextBlock block(terminal_);
+        if (shows_all_ || (!has("error") && !has("warning"))) add_readers(block);
+        add_remarks(block);
+        add_rule_summary(block);
+        return block;
+    }
+
+    void add_readers(TextBlock& block) const {
+        std::vector<std::string> readers;
+        std::vector<std::string> idle;
+        for (const AnalyzerSummary& analyzer : run_.summary().analyzers) {
+            if (analyzer.status == "skipped") {
+                idle.push_back(analyzer.name);
+            } else {
+                readers.push_back(analyzer.name + ' ' + reading_in_words(analyzer) + '.');
+            }
+        }
+        block.line();
+        for (const std::string& reader : readers) block.paragraph({.indent = 2}, reader);
+        if (!idle.empty()) block.paragraph({.indent = 2}, "Nothing to read for " + kit::join(idle, ", ") + '.');
+    }
+
+    void add_remarks(TextBlock& block) const {
+        const std::vector<std::string> remarks = remarks_in_words(run_.summary());
+        if (remarks.empty()) return;
+        block.line();
+        const std::size_t shown = std::min(remarks.size(), limit(most_screen_remarks));
+        for (std::size_t at = 0; at < shown; ++at) block.paragraph({"note: ", Ink::note, 6}, remarks[at], limit(4));
+        if (shown == remarks.size()) return;
+        block.line("... and " + kit::counted(remarks.size() - shown, "more note") + '.');
+        block.mark_shortened();
+    }
+
+    void add_rule_summary(TextBlock& block) const {
+        const std::vector<RuleTally>& tallies = run_.tallies();
+        const auto repeats = [](const RuleTally& tally) { return tally.occurrences > 1; };
+        const std::uint64_t findings = run_.finding_count();
+        if (findings < 2 || (findings == 2 && std::ranges::none_of(tallies, repeats))) return;
+        const std::size_t shown = tallies.size() <= limit(most_screen_rules) + 1 ? tallies.size() : most_screen_rules;
+        const auto tag = [](const RuleTally& tally) { return printable(tally.severity + '[' + tally.rule + ']'); };
+        std::size_t tag_width = 0;
+        for (std::size_t at = 0; at < shown; ++at) tag_width = std::max(tag_width, display_width(tag(tallies[at])));
+        block.line();
+        block.line(terminal_.paint(Ink::dim, "findings  occurrences  rule"));
+        for (std::size_t at = 0; at < shown; ++at) {
+            const RuleTally& tally = tallies[at];
+            const std::string counts =
+                fmt::format("{:>8}  {:>11}  ", kit::with_commas(tally.findings), kit::with_commas(tally.occurrences));
+            const std::size_t indent = counts.size() + tag_width + 2;
+            const std::size_t room = less(terminal_.columns, indent);
+            constexpr std::size_t least_summary_columns = 16;
+            const std::string summary = room < least_summary_columns ? "" : printable(tally.summary);
+            std::string start = counts + terminal_.paint(ink_of(tally.severity), tag(tally)) +
+                                std::string(tag_width - display_width(tag(tally)) + 2, ' ');
+            for (const std::string& part : wrap(summary, room, room, limit(1)).lines) {
+                block.line(std::exchange(start, std::string(indent, ' ')) + part);
+            }
+        }
+        if (shown == tallies.size()) return;
+        block.line("... and " + kit::counted(tallies.size() - shown, "more rule") + '.');
+        block.mark_shortened();
+    }
+
+    std::string all_command() const { return "See all: npudiag report " + shell_word(run_.place()) + " --all"; }
+
+    void add_last_line(TextBlock& page) const {
+        std::vector<std::string> phrases{totals_in_words(run_) + '.', "Stored in " + run_.place() + '.'};
+        if (!run_.tallies().empty())
+            phrases.push_back("More: npudiag explain " + shell_word(run_.tallies().front().rule));
+        page.line();
+        if (!shows_all_ && page.is_shortened() && !has_named_all_) add_phrases(page, {all_command()});
+        add_phrases(page, phrases);
+    }
+
+    // A command stays on one line, to be copied.
+    void add_phrases(TextBlock& page, const std::vector<std::string>& phrases) const {
+        std::string line;
+        for (const std::string& phrase : phrases) {
+            const std::string shown = printable(phrase);
+            if (!line.empty() && display_width(line + shown) >= terminal_.columns) page.line(std::exchange(line, ""));
+            line += (line.empty() ? "" : " ") + shown;
+        }
+        page.line(line);
+    }
+
+    RunView& run_;
+    Terminal terminal_;
+    bool shows_all_;
+    QuotedLines quoted_;
+    bool has_named_all_ = false;
+};
+
+}  // namespace
+
+void render_text(RunView& run, const ReportOptions& options, Output& out) {
+    constexpr std::size_t least_columns = 30;
+    // Longer lines of prose are hard to read.
+    constexpr std::size_t most_columns = 200;
+    Terminal terminal{.has_colour = wants_colour(STDOUT_FILENO)};
+    terminal.columns =
+        std::clamp(terminal_columns(STDOUT_FILENO).value_or(terminal.columns), least_columns, most_columns);
+    TextReport(run, terminal, options.show_all).print(out);
 }
 
 }  // namespace npudiag::host

@@ -17,13 +17,6 @@ std::string_view variable(const char* name) {
     return value != nullptr ? value : "";
 }
 
-unsigned code_point(std::string_view character) {
-    unsigned code = static_cast<unsigned char>(character[0]);
-    if (character.size() > 1) code &= 0x7fU >> character.size();
-    for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
-    return code;
-}
-
 // Line separators, and the marks that make a terminal show text in another order than it has.
 bool reorders_text(unsigned code) { return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069); }
 
@@ -38,6 +31,13 @@ std::optional<std::size_t> terminal_columns(int descriptor) {
     winsize size{};
     if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
     return size.ws_col;
+}
+
+unsigned code_point(std::string_view character) {
+    unsigned code = static_cast<unsigned char>(character[0]);
+    if (character.size() > 1) code &= 0x7fU >> character.size();
+    for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3fU);
+    return code;
 }
 
 std::string printable(std::string_view text) {

@@ -1,0 +1,150 @@
+#include "report/display_text.hpp"
+
+#include <algorithm>
+#include <cwchar>
+
+#include "npudiag/kit/text.hpp"
+#include "npudiag/utf8.hpp"
+#include "system/terminal.hpp"
+
+namespace npudiag::host {
+namespace {
+
+constexpr std::string_view ellipsis = "...";
+// Wider than any name or path: such a word is data, and may be broken.
+constexpr std::size_t widest_name_columns = 512;
+// Fields of a log line end with these, with or without a space.
+constexpr std::string_view field_ends = " ,;]";
+
+struct Glyph {
+    std::size_t size_bytes;
+    std::size_t columns;
+};
+
+Glyph first_glyph(std::string_view text) {
+    const std::size_t size = utf8_character_size(text);
+    if (size <= 1) return {1, 1};
+    const unsigned code = code_point(text.substr(0, size));
+    if (const int columns = wcwidth(static_cast<wchar_t>(code)); columns >= 0) {
+        return {size, static_cast<std::size_t>(columns)};
+    }
+    // The system has no UTF-8 locale, or an older Unicode.
+    if (code >= 0x300 && code < 0x370) return {size, 0};
+    return {size, code >= 0x2e80 && code != 0xfffd ? 2U : 1U};
+}
+
+// The least of `text` that must stay on one line.
+std::string_view first_word(std::string_view text) {
+    const std::string_view bounded = first_columns(text, widest_name_columns);
+    const std::string_view word = bounded.substr(0, bounded.find(' '));
+    if (kit::contains(word, "/")) return word;
+    std::size_t size = 0;
+    while (size < word.size() && first_glyph(word.substr(size)).columns < 2) ++size;
+    return size == 0 ? first_columns(word, 2) : word.substr(0, size);
+}
+
+// Takes at least one word, unless `may_be_empty`.
+std::string_view take_line(std::string_view& text, std::size_t columns, bool may_be_empty) {
+    std::size_t size = 0;
+    std::size_t width = 0;
+    for (std::size_t start = 0; (start = text.find_first_not_of(' ', size)) != std::string_view::npos;) {
+        const std::string_view word = first_word(text.substr(start));
+        width += start - size + display_width(word);
+        if (width > columns && (size > 0 || may_be_empty)) break;
+        size = start + word.size();
+    }
+    const std::string_view line = text.substr(0, size);
+    text.remove_prefix(std::min(text.find_first_not_of(' ', size), text.size()));
+    return line;
+}
+
+std::string kept_before(std::string_view text, std::size_t columns) {
+    if (display_width(text) <= columns) return std::string(text);
+    std::string_view kept = last_columns(text, less(columns, ellipsis.size()));
+    if (const std::size_t end = kept.find_first_of(field_ends); end != std::string_view::npos) {
+        kept.remove_prefix(std::min(kept.find_first_not_of(field_ends, end), kept.size()));
+    }
+    return std::string(ellipsis).append(kept);
+}
+
+std::string kept_after(std::string_view text, std::size_t columns) {
+    if (display_width(text) <= columns) return std::string(text);
+    std::string_view kept = first_columns(text, less(columns, ellipsis.size()));
+    if (const std::size_t end = kept.find_last_of(field_ends); end != std::string_view::npos) {
+        kept = kept.substr(0, end + 1);
+    }
+    return std::string(kept).append(ellipsis);
+}
+
+}  // namespace
+
+std::size_t display_width(std::string_view text) {
+    std::size_t columns = 0;
+    while (!text.empty()) {
+        const Glyph glyph = first_glyph(text);
+        columns += glyph.columns;
+        text.remove_prefix(glyph.size_bytes);
+    }
+    return columns;
+}
+
+std::string_view first_columns(std::string_view text, std::size_t columns) {
+    std::size_t size = 0;
+    while (size < text.size()) {
+        const Glyph glyph = first_glyph(text.substr(size));
+        if (glyph.columns > columns) break;
+        columns -= glyph.columns;
+        size += glyph.size_bytes;
+    }
+    return text.substr(0, size);
+}
+
+std::string_view last_columns(std::string_view text, std::size_t columns) {
+    std::size_t width = display_width(text);
+    while (!text.empty()) {
+        const Glyph glyph = first_glyph(text);
+        if (width <= columns && glyph.columns > 0) break;
+        width -= glyph.columns;
+        text.remove_prefix(glyph.size_bytes);
+    }
+    return text;
+}
+
+std::string padded(std::string_view text, std::size_t columns) {
+    return std::string(text).append(less(columns, display_width(text)), ' ');
+}
+
+std::string right_aligned(std::string_view text, std::size_t columns) {
+    return std::string(less(columns, display_width(text)), ' ').append(text);
+}
+
+Wrapped wrap(std::string_view text, std::size_t first_line_columns, std::size_t columns, std::size_t most_lines) {
+    Wrapped wrapped;
+    while (wrapped.lines.empty() || (!text.empty() && !wrapped.is_cut)) {
+        const bool is_first = wrapped.lines.empty();
+        const bool is_last = wrapped.lines.size() + 1 >= most_lines;
+        const std::size_t room = is_first ? first_line_columns : columns;
+        // A long first word may fit better on the next line.
+        const bool may_be_empty = is_first && !is_last && first_line_columns < columns;
+        std::string_view whole = text;
+        std::string line(take_line(text, room, may_be_empty));
+        if (is_last && !text.empty()) {
+            line = std::string(take_line(whole, less(room, ellipsis.size() + 1), false)).append(" ").append(ellipsis);
+            wrapped.is_cut = true;
+        }
+        wrapped.lines.push_back(std::move(line));
+    }
+    return wrapped;
+}
+
+Excerpt cut_around(const Excerpt& line, std::size_t columns) {
+    const std::size_t room = less(columns, display_width(line.mark));
+    Excerpt cut{.mark = line.mark};
+    // Each side may use what the other leaves.
+    cut.before = kept_before(line.before, std::max(room / 2, less(room, display_width(line.after))));
+    cut.after = kept_after(line.after, less(room, display_width(cut.before)));
+    cut.before = kept_before(line.before, std::max(less(room, display_width(cut.after)), display_width(cut.before)));
+    return cut;
+}
+
+}  // namespace npudiag::host

@@ -1,0 +1,113 @@
+#include "report/run_view.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace npudiag::host {
+
+RunView::RunView(const std::string& place) : run_(place), place_(place), summary_(run_.summary()) {}
+
+const std::vector<RuleTally>& RunView::tallies() {
+    if (tallies_) return *tallies_;
+    std::vector<RuleTally>& tallies = tallies_.emplace();
+    // Counted here, as GROUP BY would sort every finding in a temporary file.
+    std::map<std::string, std::size_t> positions;
+    Statement row = run_.database().query(
+        "SELECT analyzer, rule, severity, count FROM ranking JOIN findings ON id = finding_id ORDER BY rank");
+    Statement rule = run_.database().prepare("SELECT summary, explanation FROM rules WHERE analyzer = ? AND id = ?");
+    while (row.next()) {
+        const auto [entry, is_new] =
+            positions.try_emplace(fmt::format("{} {} {}", row.text(0), row.text(1), row.text(2)), tallies.size());
+        if (is_new) {
+            const bool is_declared = rule.bind(row.text(0), row.text(1)).next();
+            tallies.push_back({row.string(0), row.string(1), row.string(2), is_declared ? rule.string(0) : "",
+                               is_declared ? rule.string(1) : ""});
+        }
+        ++tallies[entry->second].findings;
+        tallies[entry->second].occurrences += row.count(3);
+    }
+    return tallies;
+}
+
+std::uint64_t RunView::finding_count() {
+    std::uint64_t count = 0;
+    for (const RuleTally& tally : tallies()) count += tally.findings;
+    return count;
+}
+
+void RunView::visit_rows(std::string_view condition, const Visit& visit) {
+    Statement row = run_.database().query(
+        fmt::format("SELECT {}, rank, follows FROM ranking JOIN findings ON id = finding_id WHERE {} ORDER BY rank",
+                    FindingRow::columns, condition));
+    while (row.next() &&
+           visit({row.count(FindingRow::column_count), row.count(FindingRow::column_count + 1), FindingRow(row)})) {
+    }
+}
+
+// A consequence that outranks its cause stays by itself, or an error could hide under a note.
+void RunView::fold_consequences() {
+    if (folded_count_) return;
+    run_.database().execute(R"(
+        CREATE TEMP TABLE consequences (rank INTEGER PRIMARY KEY, follows INTEGER);
+        CREATE INDEX consequences_by_cause ON consequences (follows);
+        INSERT INTO consequences SELECT rank, follows FROM ranking JOIN findings ON id = finding_id
+            WHERE follows IS NOT NULL AND role = 'consequence';
+        CREATE TEMP TABLE folded (rank INTEGER PRIMARY KEY, under INTEGER);
+        CREATE INDEX folded_by_cause ON folded (under);
+        WITH RECURSIVE chain (rank, under) AS (
+            SELECT rank, follows FROM consequences WHERE follows NOT IN (SELECT rank FROM consequences)
+            UNION ALL
+            SELECT consequences.rank, CASE WHEN under < chain.rank THEN under ELSE chain.rank END
+            FROM chain JOIN consequences ON follows = chain.rank)
+        INSERT INTO folded SELECT rank, under FROM chain WHERE under < rank)");
+    folded_count_ = run_.database().number("SELECT count(*) FROM folded");
+}
+
+void RunView::for_each_finding(const Visit& visit) { visit_rows("1", visit); }
+
+void RunView::for_each_unfolded(const Visit& visit) {
+    fold_consequences();
+    visit_rows("rank NOT IN (SELECT rank FROM folded)", visit);
+}
+
+void RunView::for_each_folded_under(std::uint64_t rank, const Visit& visit) {
+    fold_consequences();
+    if (folded_count_ != 0U) visit_rows(fmt::format("rank IN (SELECT rank FROM folded WHERE under = {})", rank), visit);
+}
+
+std::uint64_t RunView::unfolded_count() {
+    fold_consequences();
+    return finding_count() - *folded_count_;
+}
+
+Consequences RunView::consequences_of(std::uint64_t rank) {
+    Consequences found;
+    for_each_folded_under(rank, [&](const RankedFinding& follower) {
+        if (found.count++ == 0) found.first_message = follower.row.message;
+        auto rule =
+            std::ranges::find_if(found.rules, [&](const auto& seen) { return seen.first == follower.row.rule; });
+        if (rule == found.rules.end()) rule = found.rules.emplace(rule, follower.row.rule, 0);
+        ++rule->second;
+        return true;
+    });
+    return found;
+}
+
+std::optional<ShownFinding> RunView::finding(std::uint64_t rank) {
+    std::optional<ShownFinding> found;
+    visit_rows(fmt::format("rank = {}", rank), [&](const RankedFinding& stored) {
+        found.emplace(stored);
+        return false;
+    });
+    return found;
+}
+
+void RunView::for_each_artifact(const std::function<void(const std::string&, const std::string&)>& visit) {
+    for (Statement row = run_.database().query("SELECT analyzer, path FROM artifacts ORDER BY rowid"); row.next();) {
+        visit(row.string(0), row.string(1));
+    }
+}
+
+}  // namespace npudiag::host

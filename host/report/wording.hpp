@@ -1,0 +1,28 @@
+// Phrases that several formats share, as plain text.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/run_view.hpp"
+
+namespace npudiag::host {
+
+// "1 error, 2 warnings in 4 files"
+std::string totals_in_words(RunView& run);
+// "npuchk crashed: it died of SIGSEGV."
+std::string failure_in_words(const AnalyzerSummary& analyzer);
+// "read 8 files (12 KiB)", "had nothing to read"
+std::string reading_in_words(const AnalyzerSummary& analyzer);
+// The host's remarks and the analyzers', the latter after their names.
+std::vector<std::string> remarks_in_words(const RunSummary& summary);
+// The message of a single one, else their number and rules.
+std::string consequences_in_words(const Consequences& consequences);
+// "5 library frames, entered by AscendC::Add", for a run of frames that is folded away.
+std::string library_frames_in_words(std::size_t count, const Frame& outermost);
+// A cell or a value of a chart.
+std::string value_in_words(const Json& value);
+// One word of a shell command.
+std::string shell_word(const std::string& word);
+
+}  // namespace npudiag::host

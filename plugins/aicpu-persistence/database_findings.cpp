@@ -66,7 +66,8 @@ Finding misplaced_rows(const DeviceSummary& device, const EmptyDevices& empty) {
     finding.message.pop_back();
     finding.message += fmt::format(", while no database has the rows of {}.", others);
     finding.verdict = fmt::format(
-        "An earlier import likely put the AI CPU rows of {} into the database of {}. This run wrote each device's own.",
+        "An earlier import likely put the AI CPU rows of {} into the database of {}. The right databases are under "
+        "aicpu-persistence/.",
         others, device.title());
     finding.advice =
         "Use the databases that this run wrote, and export again what was made from the old ones. "

@@ -40,7 +40,7 @@ void add_summary_notes(const DeviceSummary& device, Finding& finding) {
     };
     note(device.unfinished, "task", "tasks", " had no start or end time and gave no row");
     note(device.nameless_rows, "row has", "rows have",
-         " no operator name: the profile's host folder has no launch that fits");
+         " no operator name: no launch record that fits was found in host/");
     note(device.rows_before_start, "row", "rows", " from before profiling began: not in aicpu.csv");
     note(device.csv_only_records, "record", "records",
          device.has_csv ? " of the older DP file: in dp.csv only" : " of the older DP file: give --csv to export");
@@ -49,8 +49,8 @@ void add_summary_notes(const DeviceSummary& device, Finding& finding) {
 Finding device_summary_finding(const DeviceSummary& device) {
     Finding finding = about(
         device, "device-summary",
-        fmt::format("On {}, {} took {} in all; {} read.", device.title(), kit::counted(device.node_rows, "AI CPU task"),
-                    duration_words(device.task_time_us), kit::counted(device.records, "record was", "records were")));
+        fmt::format("Device {} ran {} in {} ({} of {}).", device.device, kit::counted(device.node_rows, "AI CPU task"),
+                    duration_words(device.task_time_us), kit::counted(device.records, "record"), device.prof));
     finding.evidence.push_back({.file = device.first_file});
     Json bytes = Json::object();
     std::vector<std::string> byte_words;
@@ -92,11 +92,11 @@ Finding device_summary_finding(const DeviceSummary& device) {
 Finding slowest_operators(const DeviceSummary& device) {
     const OperatorTime& first = device.slowest.front();
     const std::string share =
-        device.task_time_us > 0 ? fmt::format(" ({:.0f}%)", 100 * first.total_us / device.task_time_us) : "";
-    Finding finding =
-        about(device, "slowest-operators",
-              fmt::format("On {}, {} took the most AI CPU time: {}{} in {}.", device.title(), operator_label(first),
-                          duration_words(first.total_us), share, kit::counted(first.calls, "call")));
+        device.task_time_us > 0 ? fmt::format(", {:.0f}%,", 100 * first.total_us / device.task_time_us) : "";
+    Finding finding = about(
+        device, "slowest-operators",
+        fmt::format("Device {} spent most AI CPU time in {}: {}{} in {} ({}).", device.device, operator_label(first),
+                    duration_words(first.total_us), share, kit::counted(first.calls, "call"), device.prof));
     Json operators = Json::array();
     std::vector<visuals::Bar> bars;
     for (const OperatorTime& time : device.slowest) {
@@ -234,7 +234,10 @@ void report_devices(const std::vector<DeviceSummary>& devices, const std::vector
     const RunOverview overview(devices, comparisons, straggler_ratio);
     for (const std::size_t index : overview.stragglers()) {
         Finding finding = straggler(devices[index], comparisons[index]);
-        if (index == overview.stragglers().front()) overview.add_chart(finding);
+        if (index == overview.stragglers().front()) {
+            finding.verdict = finding.message + " " + overview.verdict();
+            overview.add_chart(finding);
+        }
         report(finding);
     }
     for (const std::size_t index : overview.read()) {

@@ -1,5 +1,6 @@
 #include "device_import.hpp"
 
+#include <array>
 #include <cmath>
 
 #include "kfc_rows.hpp"
@@ -87,7 +88,7 @@ private:
         count_bytes("damaged", result.bytes.damaged);
         count_bytes("beside_breaks", result.bytes.beside_breaks);
         if (!result.breaks.empty() || !result.damage.empty()) summary_.has_lost_records = true;
-        result.append_problems("every whole record before and after it is stored", problems_);
+        result.append_problems("all whole records of the device are stored", problems_);
     }
 
     void refuse_text(const Stream& stream, StreamResult& result) {

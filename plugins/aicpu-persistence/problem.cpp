@@ -24,8 +24,9 @@ npudiag::Finding problem_finding(const Problem& problem, const std::string& prof
         finding.evidence.push_back({.file = problem.evidence_path, .offset = problem.offset});
     }
     if (!problem.effect.empty()) finding.details.push_back({"effect", problem.effect});
-    finding.verdict =
-        fmt::format("The AI CPU profile {} is incomplete: {} All that could be read is stored.", prof, finding.message);
+    finding.verdict = fmt::format(
+        "The AI CPU profile {} is incomplete: {} All that could be read is stored under aicpu-persistence/.", prof,
+        finding.message);
     return finding;
 }
 

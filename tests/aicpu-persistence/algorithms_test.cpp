@@ -8,7 +8,7 @@
 #include "csv_export.hpp"
 #include "sorted_table.hpp"
 #include "stragglers.hpp"
-#include "temp_folder.hpp"
+#include "support/temp_folder.hpp"
 
 namespace {
 

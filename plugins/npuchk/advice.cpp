@@ -42,9 +42,7 @@ std::string matmul_server_doubt(const ErrorGroup& group) {
         return " If this cube core only runs the Matmul server, the buffers are likely the server's own, and not "
                "yours to free.";
     }
-    const bool is_overrun = group.error_class() == "ErrorRead3" || group.error_class() == "ErrorWrite2";
-    const Frame* location = group.location();
-    if (!is_overrun || location == nullptr || !is_kernel_entry(*location, group.log_name.kernel)) return {};
+    if (!is_in_matmul_server(group)) return {};
     return " Your only frame on this cube core is the kernel's entry, so it likely runs the Matmul server: then your "
            "part in this is the tiling at most.";
 }
@@ -56,6 +54,20 @@ std::string global_memory_doubt(const ErrorGroup& group) {
 
 }  // namespace
 
+bool is_in_matmul_server(const ErrorGroup& group) {
+    const Frame* location = group.location();
+    if (!group.log_name.core.ends_with("cub") || location == nullptr) return false;
+    if (!is_kernel_entry(*location, group.log_name.kernel)) return false;
+    // An overrun counts whatever is further in: those frames can be inlined or have no names.
+    if (group.error_class() == "ErrorRead3" || group.error_class() == "ErrorWrite2") return true;
+    return std::any_of(group.stack.frames.data(), location,
+                       [](const Frame& frame) { return kit::contains(frame.function, "KfcServer"); });
+}
+
+std::string doubt(const ErrorGroup& group) {
+    return unseen_instructions_doubt(group) + matmul_server_doubt(group) + global_memory_doubt(group);
+}
+
 std::string advice(const ErrorGroup& group) {
     const std::string_view noise = noise_of(group);
     if (noise == "post-message") {
@@ -66,8 +78,7 @@ std::string advice(const ErrorGroup& group) {
         return "Likely nothing to do: for an instruction with one source, the checker also logs a read of a second "
                "one at address 0. Only if an argument of the instruction is null is this real.";
     }
-    return std::string(error_class(group.error_class()).fix) + unseen_instructions_doubt(group) +
-           matmul_server_doubt(group) + global_memory_doubt(group);
+    return std::string(error_class(group.error_class()).fix) + doubt(group);
 }
 
 }  // namespace npudiag::npuchk

@@ -96,31 +96,35 @@ bool ranks_before(const Finding& a, const Finding& b) {
     return rank(a) < rank(b);
 }
 
-// `findings` are ranked.
+// `errors` are ranked, and none is noise. One that is likely the framework's own does not open the report.
+std::string errors_verdict(const std::vector<const Finding*>& errors) {
+    const auto is_doubtful = [](const Finding* error) { return error->facts.has("doubtful"); };
+    auto lead = std::find_if_not(errors.begin(), errors.end(), is_doubtful);
+    if (lead == errors.end() || (*lead)->severity != errors.front()->severity) lead = errors.begin();
+    std::string verdict = (*lead)->message;
+    if (is_doubtful(*lead)) verdict += " That may be a false alarm; its advice says why.";
+    if (errors.size() == 1) return verdict;
+    verdict += fmt::format(" It is one of {} distinct problems", kit::with_commas(errors.size()));
+    const auto doubtful = std::count_if(errors.begin(), errors.end(), is_doubtful);
+    return verdict + (doubtful == 0 ? "." : fmt::format(", of which {} may be no fault of yours.", doubtful));
+}
+
 std::string verdict_of(const std::vector<Finding>& findings, std::uint64_t unfinished_logs) {
-    std::uint64_t real = 0;
+    std::vector<const Finding*> errors;
     std::uint64_t noise = 0;
     for (const Finding& finding : findings) {
-        if (is_logged_error(finding)) ++(finding.facts.has("noise") ? noise : real);
+        if (finding.facts.has("noise")) {
+            ++noise;
+        } else if (is_logged_error(finding)) {
+            errors.push_back(&finding);
+        }
     }
     const std::string unfinished =
-        unfinished_logs == 0
-            ? ""
-            : fmt::format(" {} stopped early.", kit::counted(unfinished_logs, "core's log", "cores' logs"));
-    if (real == 0 && noise == 0) {
-        return fmt::format("The checker logged no error, but that proves nothing.{}", unfinished);
-    }
-    if (real == 0) {
-        return fmt::format("The checker logged only noise that correct kernels give too, at {}.{}",
-                           kit::counted(noise, "place"), unfinished);
-    }
-    const auto first = std::find_if(findings.begin(), findings.end(), [](const Finding& finding) {
-        return is_logged_error(finding) && !finding.facts.has("noise");
-    });
-    if (real == 1) return first->message + unfinished;
-    return fmt::format("{} The checker logged {}{}.{}", first->message,
-                       kit::counted(real - 1, "other distinct problem"), noise == 0 ? "" : ", besides noise",
-                       unfinished);
+        unfinished_logs == 0 ? "" : fmt::format(" {} unfinished.", kit::counted(unfinished_logs, "log is", "logs are"));
+    if (!errors.empty()) return errors_verdict(errors) + unfinished;
+    if (noise == 0) return "The checker logged no error, but did not see the whole run." + unfinished;
+    return fmt::format("The checker logged only noise that correct kernels give too, at {}.{}",
+                       kit::counted(noise, "place"), unfinished);
 }
 
 }  // namespace

@@ -50,6 +50,7 @@ Json facts_of(const ErrorGroup& group) {
     facts.set("leaks", line.leaks);
     if (error.leaked.count != 0) facts.set("leaked_bytes", error.leaked.total_bytes);
     set_text(facts, "noise", noise_of(group));
+    if (noise_of(group).empty() && !doubt(group).empty()) facts.set("doubtful", true);
     if (error.stack_borrowed) facts.set("stack_borrowed", true);
     return facts;
 }

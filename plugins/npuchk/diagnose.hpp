@@ -31,6 +31,12 @@ struct ErrorGroup {
 // "post-message" or "null-operand" for what correct kernels log too; else empty.
 std::string_view noise_of(const ErrorGroup& group);
 
+// On a cube core, under no frame of the user's but the kernel's entry: the framework does this on its own.
+bool is_in_matmul_server(const ErrorGroup& group);
+
+// Why the error may not be the user's, or no error at all, as sentences that each follow a space; else empty.
+std::string doubt(const ErrorGroup& group);
+
 // The index of the first step that is not the expected one.
 std::size_t first_wrong_step(const QueueSteps& steps);
 

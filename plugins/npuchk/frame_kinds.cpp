@@ -60,4 +60,17 @@ std::string_view bare_name(std::string_view function) {
     return colon == std::string_view::npos ? name : name.substr(colon + 1);
 }
 
+std::string without_template_arguments(std::string_view name, std::string_view mark) {
+    const std::size_t operator_at = std::min(name.rfind("operator"), name.size());
+    std::string plain;
+    int depth = 0;
+    for (const char letter : name.substr(0, operator_at)) {
+        if (letter == '<' && depth++ == 0) plain += mark;
+        if (depth == 0) plain += letter;
+        if (letter == '>' && depth > 0) --depth;
+    }
+    // The brackets of `operator<` do not pair.
+    return depth == 0 ? plain.append(name.substr(operator_at)) : std::string(name);
+}
+
 }  // namespace npudiag::npuchk

@@ -9,19 +9,6 @@
 namespace npudiag::npuchk {
 namespace {
 
-// "Kernel<half, float>::Compute" to "Kernel::Compute": the stack and the facts keep the whole name.
-std::string without_template_arguments(std::string_view name) {
-    if (kit::contains(name, "operator")) return std::string(name);
-    std::string plain;
-    int depth = 0;
-    for (const char letter : name) {
-        if (letter == '<') ++depth;
-        if (depth == 0) plain += letter;
-        if (letter == '>' && depth > 0) --depth;
-    }
-    return plain;
-}
-
 // " in Kernel::Compute (add.cpp:41)"
 std::string place_in_words(const ErrorGroup& group) {
     const Frame* location = group.location();
@@ -34,7 +21,7 @@ std::string place_in_words(const ErrorGroup& group) {
 // The framework's function that the user's line calls, such as "DataCopy".
 std::string_view called_api(const ErrorGroup& group) {
     const std::size_t location = group.stack.location.value_or(0);
-    if (location == 0) return {};
+    if (location == 0 || is_in_matmul_server(group)) return {};
     const std::string_view function = group.stack.frames[location - 1].function;
     const std::string_view name = bare_name(function);
     const bool tells_nothing =

@@ -10,6 +10,8 @@
 namespace npudiag::npuchk {
 namespace {
 
+constexpr std::size_t most_framework_name_bytes = 200;
+
 // One entry for each inlined call. Without a file to trust, the logged symbol still gives the function.
 std::vector<Frame> expand_frame(const LoggedFrame& logged, const Module& module) {
     std::vector<Frame> frames;
@@ -23,6 +25,10 @@ std::vector<Frame> expand_frame(const LoggedFrame& logged, const Module& module)
         frame.module = logged.module;
         if (!frame.address && logged.symbol.empty()) frame.address = logged.offset.value_or(logged.pc) - 1;
         frame.library = is_framework(frame);
+        // Matmul's names run to thousands of letters.
+        if (frame.library && frame.function.size() > most_framework_name_bytes) {
+            frame.function = without_template_arguments(kit::qualified_name(frame.function), "<...>");
+        }
     }
     return frames;
 }
@@ -55,7 +61,7 @@ void add_source(Stack& stack, const LogModules& modules, kit::SourceFinder& find
     }
     if (!finder.add_snippet(frame, source_folders)) {
         stack.limits.push_back(
-            fmt::format("no source text: no one {} with a line {} was found; give its folder with "
+            fmt::format("no source text: {} is not found, is ambiguous or has no line {}; use "
                         "--source-dir",
                         kit::base_name(frame.file), frame.line));
     }

@@ -1,0 +1,297 @@
+#include "diagnose.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "npudiag/kit/text.hpp"
+#include "tensor_report.hpp"
+
+namespace npudiag::dump {
+namespace {
+
+// The facts list every tensor; lines and pictures stop where no one would read on.
+constexpr std::size_t most_listed_tensors = 64;
+constexpr std::size_t most_pictured_tensors = 8;
+
+Json text_fact(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+std::string subject_of(const Dump& dump) {
+    const DumpName& name = dump.name;
+    if (!name.op.empty()) return name.op_type.empty() ? name.op : fmt::format("{} ({})", name.op, name.op_type);
+    if (name.stream_id && name.task_id) return fmt::format("stream {}, task {}", *name.stream_id, *name.task_id);
+    return std::string(kit::base_name(dump.path));
+}
+
+std::string task_text(const DumpName& name) {
+    std::vector<std::string> parts;
+    if (name.device) parts.push_back(fmt::format("device {}", *name.device));
+    if (name.stream_id) parts.push_back(fmt::format("stream {}", *name.stream_id));
+    if (name.task_id) parts.push_back(fmt::format("task {}", *name.task_id));
+    return kit::join(parts, ", ");
+}
+
+bool is_input(const Array& array) { return array.tensor.kind == Kind::input; }
+bool has_non_finite_input(const Dump& dump) {
+    return std::ranges::any_of(dump.arrays, [](const Array& array) { return is_input(array) && array.non_finite(); });
+}
+
+bool may_be_padding(const Array& array) {
+    return !array.rearrangement && array.tensor.original_shape && !array.tensor.original_shape->empty() &&
+           array.tensor.original_shape != array.tensor.shape;
+}
+
+std::string type_caveat(const Array& array) {
+    if (!array.type_is_by_width) return "";
+    return fmt::format(" The type {} is a guess: the kernel is shared by all types of that width (DtypeByte).",
+                       array.type_name());
+}
+
+Finding tensor_finding(const char* rule, const Dump& dump, const Array& array) {
+    Finding finding{.rule = rule, .order = order_of(dump.time_us)};
+    finding.evidence.push_back({.file = dump.path, .offset = array.tensor.offset});
+    finding.facts = Json::object(
+        {{"op", text_fact(dump.name.op)}, {"kind", kind_name(array.tensor.kind)}, {"index", array.tensor.index}});
+    return finding;
+}
+
+std::string non_finite_advice(const Dump& dump, const Array& array) {
+    if (is_input(array))
+        return "Look at the operator that produced this input; a data dump of the step finds the first.";
+    if (dump.name.is_exception) return "Look at the inputs and at the AI Core error first.";
+    if (has_non_finite_input(dump)) return "An input already had NaN or Inf: look at the operators before this one.";
+    return "Check this operator's inputs for values outside its domain, or too large for its type.";
+}
+
+Finding non_finite_finding(const Dump& dump, const Array& array, bool in_full) {
+    const Statistics& statistics = *array.statistics;
+    Finding finding = tensor_finding("non-finite", dump, array);
+    finding.message =
+        fmt::format("In {}, {} has {} among {}, the first at index {}.{}", subject_of(dump), array.tensor.label(),
+                    non_finite_text(statistics), kit::counted(array.elements, "value"),
+                    position_text(array, statistics.first_non_finite), type_caveat(array));
+    finding.advice = non_finite_advice(dump, array);
+    finding.facts.set("nan", statistics.nan).set("inf", statistics.inf).set("first_index", statistics.first_non_finite);
+    finding.facts.set("time_us", dump.time_us);
+    if (!dump.name.is_exception) finding.facts.set("inputs_finite", !has_non_finite_input(dump));
+    if (in_full) {
+        add_tensor_lines(array, finding.details);
+        add_tensor_pictures(array, finding.visuals);
+    }
+    if (dump.name.is_exception && !is_input(array)) {
+        finding.details.push_back({"note", "the kernel stopped early, so this output may just be unfinished"});
+    }
+    if (may_be_padding(array)) {
+        finding.details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
+    }
+    return finding;
+}
+
+Finding size_mismatch_finding(const Dump& dump, const Array& array) {
+    Finding finding = tensor_finding("size-mismatch", dump, array);
+    finding.message = fmt::format("In {}, {} has {}, but its type and shape need {}; it is read as a flat array of {}.",
+                                  subject_of(dump), array.tensor.label(), kit::counted(array.tensor.size_bytes, "byte"),
+                                  kit::with_commas(*array.needed_bytes), kit::counted(array.elements, "value"));
+    finding.advice = array.type_source == TypeSource::option ? "Check the type given with --dtype."
+                     : dump.name.is_slice
+                         ? "This is one thread's slice of an FFTS+ task: the other slices hold the rest."
+                         : "Check the shape and the size that the framework gave this operator.";
+    finding.facts.set("bytes", array.tensor.size_bytes).set("needed", array.needed_bytes);
+    finding.details.push_back({array.tensor.label(), type_and_shape(array)});
+    return finding;
+}
+
+bool is_near_limit(const Array& array) {
+    if (!array.statistics || !array.statistics->has_range || array.non_finite() || array.type->largest == 0)
+        return false;
+    // A signed integer's least is one further from zero than its largest.
+    const long double largest = array.type->largest;
+    const long double least = array.type->is_integer() ? -largest - 1 : -largest;
+    return array.statistics->max / 9 > largest / 10 || array.statistics->min / 9 < least / 10;
+}
+
+Finding near_limit_finding(const Dump& dump, const Array& array) {
+    const Statistics& statistics = *array.statistics;
+    Finding finding = tensor_finding("near-limit", dump, array);
+    finding.message = fmt::format("In {}, {} runs from {} to {}, close to the limit of {}.{}", subject_of(dump),
+                                  array.tensor.label(), extreme_text(array, statistics.min),
+                                  extreme_text(array, statistics.max), array.type_name(), type_caveat(array));
+    finding.advice =
+        array.type->is_integer()
+            ? "If these are indexes or sizes, check where they come from: they may be uninitialised."
+            : "Unless it is a mask, scale it or use a wider type: it may have saturated, or soon overflow.";
+    finding.facts.set("min", extreme_fact(array, statistics.min)).set("max", extreme_fact(array, statistics.max));
+    return finding;
+}
+
+// The runtime prints the address as a pointer, in hex or as "(nil)", or as a decimal number.
+void add_bad_addresses(const Dump& dump, std::vector<Finding>& findings) {
+    for (const std::string_view line : kit::split(dump.dfx_message, '\n')) {
+        if (!kit::contains(line, "the address maybe invalid")) continue;
+        const std::optional<std::string_view> info = kit::after(line, "addr info:");
+        const std::optional<std::uint64_t> address =
+            kit::contains(line, "(nil)") ? std::optional<std::uint64_t>(0) : kit::number_after(line, "addr info:");
+        const std::optional<std::uint64_t> size = kit::number_after(info.value_or(""), ";");
+        Finding finding{.rule = "bad-address", .order = order_of(dump.time_us)};
+        finding.message =
+            fmt::format("In {}, an argument{} could not be dumped: its address {}is likely invalid.", subject_of(dump),
+                        size ? " of " + kit::counted(*size, "byte") : "", address ? hex(*address) + ' ' : "");
+        finding.advice = "Check that each tensor passed to the kernel was allocated, and not freed before it ran.";
+        finding.evidence.push_back({.file = dump.path, .text = std::string(kit::trim(line))});
+        if (info) finding.evidence.back().mark(kit::trim(*info), "address; size");
+        finding.facts = Json::object({{"address", address ? Json(hex(*address)) : Json()}, {"bytes", size}});
+        findings.push_back(std::move(finding));
+    }
+}
+
+template <class Predicate>
+std::vector<std::string> labels_where(const Dump& dump, Predicate holds) {
+    std::vector<std::string> labels;
+    for (const Array& array : dump.arrays) {
+        if (holds(array)) labels.push_back(array.tensor.label());
+    }
+    return labels;
+}
+
+std::string listed(const std::vector<std::string>& labels) {
+    return labels.size() <= 3 ? kit::join(labels, ", ") : kit::counted(labels.size(), "tensor");
+}
+
+std::string dump_message(const Dump& dump, const std::vector<std::string>& untyped) {
+    const auto bad = labels_where(dump, [](const Array& array) { return array.non_finite(); });
+    const auto unread =
+        labels_where(dump, [](const Array& array) { return array.tensor.is_operand() && !array.statistics; });
+    const auto zero = labels_where(dump, [](const Array& array) { return array.all_zero; });
+    const auto guessed = labels_where(dump, [](const Array& array) { return array.type_is_by_width; });
+    const bool any_read =
+        std::ranges::any_of(dump.arrays, [](const Array& array) { return array.statistics.has_value(); });
+    const char* const what = dump.is_bare_payload ? "file" : dump.name.is_exception ? "exception dump of" : "dump of";
+    std::string message =
+        fmt::format("The {} {} holds {}", what, subject_of(dump), kit::counted(dump.arrays.size(), "tensor"));
+    if (!bad.empty()) message += ", with NaN or Inf in " + listed(bad);
+    if (bad.empty() && any_read) message += ", with no NaN or Inf";
+    if (!unread.empty()) {
+        message +=
+            fmt::format("; {} could not be checked{}", listed(unread), unread == untyped ? ", for want of a type" : "");
+    }
+    message += '.';
+    if (!zero.empty()) message += fmt::format(" All zeros: {}.", listed(zero));
+    if (!guessed.empty()) {
+        message +=
+            fmt::format(" The type of {} is a guess: the kernel is shared by all types of that width (DtypeByte).",
+                        listed(guessed));
+    }
+    return message;
+}
+
+void add_listing(const Dump& dump, Finding& finding) {
+    if (const std::string task = task_text(dump.name); !task.empty()) finding.details.push_back({"task", task});
+    if (!dump.original_name.empty()) finding.details.push_back({"name", dump.original_name});
+    for (std::size_t at = 0; at < std::min(dump.arrays.size(), most_listed_tensors); ++at) {
+        add_tensor_lines(dump.arrays[at], finding.details);
+    }
+    if (dump.arrays.size() > most_listed_tensors) {
+        finding.details.push_back({"note", "the JSON report lists the other tensors"});
+        return;
+    }
+    if (!dump.arrays.empty()) finding.visuals.push_back(tensor_table(dump));
+    for (std::size_t at = 0; at < std::min(dump.arrays.size(), most_pictured_tensors); ++at) {
+        if (!dump.arrays[at].non_finite()) add_tensor_pictures(dump.arrays[at], finding.visuals);
+    }
+}
+
+Json identity_facts(const Dump& dump) {
+    const DumpName& name = dump.name;
+    return Json::object({{"op", text_fact(name.op)},
+                         {"op_type", text_fact(name.op_type)},
+                         {"device", name.device},
+                         {"stream_id", name.stream_id},
+                         {"task_id", name.task_id},
+                         {"time_us", dump.time_us}});
+}
+
+Finding dump_finding(const Dump& dump, bool in_full) {
+    const auto untyped = labels_where(
+        dump, [](const Array& array) { return array.tensor.is_operand() && array.type_source == TypeSource::none; });
+    Finding finding{.rule = "dump", .message = dump_message(dump, untyped), .order = order_of(dump.time_us)};
+    if (!untyped.empty()) finding.advice = "Give the types with --dtype input.0=NAME,... or --kernel-json FILE.";
+    finding.evidence.push_back({.file = dump.path});
+    finding.facts = identity_facts(dump);
+    if (!dump.is_bare_payload) finding.facts.set("source", dump.name.is_exception ? "exception" : "data");
+    finding.facts.set("original_name", text_fact(dump.original_name)).set("tensors", tensor_facts(dump));
+    if (in_full) add_listing(dump, finding);
+    for (const std::string& note : dump.notes) finding.details.push_back({"note", note});
+    if (std::ranges::any_of(dump.arrays, [](const Array& array) { return array.all_zero; })) {
+        finding.details.push_back(
+            {"note", "device memory that could not be read is dumped as zeros; only the host's log says if it was"});
+    }
+    return finding;
+}
+
+}  // namespace
+
+std::int64_t order_of(std::optional<std::uint64_t> time_us) {
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(time_us.value_or(INT64_MAX), INT64_MAX));
+}
+
+Finding damage_finding(std::string_view path, const Damage& damage) {
+    Finding finding{.rule = "damaged-input", .severity = Severity::warning, .order = order_of(std::nullopt)};
+    finding.message = fmt::format("{}: {}.", kit::base_name(path), damage.cause);
+    finding.advice = damage.over_limit ? "If the file is sound, raise the limit and run again."
+                                       : "Copy the file again from the machine that ran the job, and check that its "
+                                         "disk was not full.";
+    finding.evidence.push_back({.file = std::string(path), .offset = damage.offset});
+    finding.facts = Json::object({{"offset", damage.offset}, {"cause", damage.cause}});
+    return finding;
+}
+
+std::vector<Finding> diagnose(const Dump& dump, bool in_full) {
+    std::vector<Finding> findings;
+    findings.push_back(dump_finding(dump, in_full));
+    add_bad_addresses(dump, findings);
+    for (const Damage& damage : dump.damage) findings.push_back(damage_finding(dump.path, damage));
+    for (const Array& array : dump.arrays) {
+        if (array.non_finite()) findings.push_back(non_finite_finding(dump, array, in_full));
+        if (array.needed_bytes) findings.push_back(size_mismatch_finding(dump, array));
+        if (is_near_limit(array)) findings.push_back(near_limit_finding(dump, array));
+    }
+    return findings;
+}
+
+const Array* made_non_finite(const Dump& dump) {
+    if (dump.name.is_exception || has_non_finite_input(dump)) return nullptr;
+    const auto found = std::ranges::find_if(dump.arrays, [](const Array& array) { return array.non_finite(); });
+    return found == dump.arrays.end() ? nullptr : &*found;
+}
+
+Json origin_record(const Dump& dump, const Array& output) {
+    std::vector<Detail> details;
+    if (const std::string task = task_text(dump.name); !task.empty()) details.push_back({"task", task});
+    std::size_t inputs = 0;
+    std::size_t inputs_checked = 0;
+    for (const Array& array : dump.arrays) {
+        if (!is_input(array)) continue;
+        if (++inputs <= most_pictured_tensors) add_tensor_lines(array, details);
+        if (array.statistics) ++inputs_checked;
+    }
+    add_tensor_lines(output, details);
+    if (may_be_padding(output)) {
+        details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
+    }
+    Json lines = Json::array();
+    for (const Detail& detail : details) lines.push(Json::array({detail.label, detail.text}));
+    std::vector<Json> pictures;
+    add_tensor_pictures(output, pictures);
+    return Json::object(
+        {{"evidence", Evidence{.file = dump.path, .offset = output.tensor.offset}.to_json()},
+         {"facts", identity_facts(dump).set("index", output.tensor.index).set("inputs_checked", inputs_checked)},
+         {"subject", subject_of(dump)},
+         {"values", non_finite_text(*output.statistics)},
+         {"inputs", inputs},
+         {"details", lines},
+         {"visuals", pictures}});
+}
+
+std::int64_t origin_order(const Json& record) { return record["facts"]["time_us"].integer(order_of(std::nullopt)); }
+
+}  // namespace npudiag::dump

@@ -1,0 +1,215 @@
+#include "dump_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "diagnose.hpp"
+#include "npudiag/kit/cursor.hpp"
+#include "npudiag/kit/files.hpp"
+#include "overflow.hpp"
+#include "payload.hpp"
+#include "tensor_report.hpp"
+
+namespace npudiag::dump {
+namespace {
+
+constexpr std::size_t most_tiling_bytes = 4096;
+
+}  // namespace
+
+DumpFile::DumpFile(const Run& run, const Settings& settings, const Catalog& catalog, const Candidate& candidate)
+    : run_(run),
+      settings_(settings),
+      catalog_(catalog),
+      candidate_(candidate),
+      reader_(run.open(candidate.file)),
+      source_{candidate.file.size_bytes(), [this](std::uint64_t offset, char* buffer,
+                                                  std::size_t size) { return reader_.read(offset, buffer, size); }},
+      dump_(catalog.identify(candidate.file)) {
+    read_header();
+}
+
+void DumpFile::read_header() {
+    const std::uint64_t size = source_.size_bytes;
+    Container container = candidate_.is_bare_payload
+                              ? Container{true, {.tensors = {{.size_bytes = size, .bytes_present = size}}}}
+                              : read_container(source_, settings_.limits);
+    const Header& header = container.header;
+    is_ours_ = candidate_.is_claimed || (header.damage.empty() && !header.tensors.empty());
+    parsed_ = container.parsed && is_ours_;
+    if (!parsed_) {
+        // The host has reported a file that cannot be read.
+        if (!reader_.damaged()) dump_.damage = header.damage;
+        return;
+    }
+    dump_.is_bare_payload = candidate_.is_bare_payload;
+    if (dump_.is_bare_payload) dump_.name = {};
+    const KernelTypes* kernel = settings_.kernel_types ? &*settings_.kernel_types : nullptr;
+    if (kernel == nullptr && settings_.types.for_all == nullptr && has_untyped_operands(header)) {
+        const FolderKernel& beside = catalog_.kernel_beside(candidate_.file);
+        if (beside.types) kernel = &*beside.types;
+        if (!beside.note.empty()) dump_.notes.push_back(beside.note);
+    }
+    if (kernel != nullptr && has_untyped_operands(header)) {
+        dump_.notes.push_back(kernel->arguments.empty()
+                                  ? kernel->file_name + " has no supportInfo that names types"
+                                  : "the header's missing types were sought in " + kernel->file_name);
+    }
+    plan_dump(dump_, std::move(container.header), settings_, kernel);
+}
+
+std::uint64_t DumpFile::result_bytes() const {
+    std::uint64_t total = 0;
+    if (dump_.name.is_overflow_record) return total;
+    for (const Array& array : dump_.arrays) total += result_files(dump_, array, settings_).size_bytes();
+    return total;
+}
+
+void DumpFile::examine(Array& array) {
+    if (array.decodable()) read_array(source_, array, candidate_.in_full, {});
+}
+
+SurveyedDump DumpFile::survey() {
+    SurveyedDump surveyed{dump_.name.is_exception, order_of(dump_.time_us)};
+    if (dump_.name.is_overflow_record) return surveyed;
+    surveyed.tensors.reserve(dump_.arrays.size());
+    for (Array& array : dump_.arrays) {
+        try {
+            examine(array);
+        } catch (const kit::DamagedInput&) {
+            array.statistics.reset();  // process() meets the same fault, and reports it
+        }
+        surveyed.tensors.push_back({std::move(array.statistics), result_files(dump_, array, settings_).size_bytes()});
+    }
+    return surveyed;
+}
+
+void DumpFile::write(Array& array, const ResultFiles& files, Outcome& outcome) {
+    const std::string folder = run_.output_folder() + '/' + result_folder(dump_.path);
+    for (const std::optional<ResultFile>* result : {&files.npy, &files.bin}) {
+        if (!*result) continue;
+        const auto& [name, full_name, size_bytes] = **result;
+        kit::OutputFile file(folder + name);
+        const BlockSink sink = [&file](std::string_view bytes) { file.write(bytes); };
+        if (result == &files.npy) {
+            read_array(source_, array, candidate_.in_full, sink);
+        } else {
+            copy_payload(source_, array.tensor, sink);
+        }
+        file.commit();
+        array.files.push_back(name);
+        if (name != full_name) outcome.mapping_lines += mapping_line(name, full_name);
+        outcome.totals.written_bytes += size_bytes;
+    }
+    ++outcome.totals.written_tensors;
+}
+
+void DumpFile::process_array(Array& array, const SurveyedTensor* surveyed, Outcome& outcome) {
+    if (surveyed != nullptr) array.statistics = surveyed->statistics;
+    if (settings_.extract == Extract::non_finite) examine(array);
+    const bool wanted =
+        settings_.extract == Extract::all || (settings_.extract == Extract::non_finite && array.non_finite());
+    const ResultFiles files = wanted ? result_files(dump_, array, settings_) : ResultFiles{};
+    if (files.any() && surveyed != nullptr && !surveyed->chosen) {
+        ++outcome.totals.left_out_tensors;
+        outcome.totals.left_out_bytes += files.size_bytes();
+    } else if (files.any()) {
+        write(array, files, outcome);
+    }
+    examine(array);
+    if (dump_.name.is_exception && (array.tensor.is_operand() || array.tensor.kind == Kind::tiling)) {
+        array.all_zero = is_all_zero(source_, array.tensor);
+    }
+}
+
+Outcome DumpFile::process(const SurveyedDump* survey) {
+    Outcome outcome{.is_ours = is_ours_};
+    if (!is_ours_) return outcome;
+    // A file that changed since the survey has no share of the limit.
+    const SurveyedTensor unsurveyed;
+    try {
+        if (dump_.name.is_overflow_record) report_overflows(outcome);
+        for (std::size_t at = 0; at < dump_.arrays.size() && !dump_.name.is_overflow_record; ++at) {
+            const bool known = survey != nullptr && survey->tensors.size() == dump_.arrays.size();
+            process_array(dump_.arrays[at],
+                          known               ? &survey->tensors[at]
+                          : survey != nullptr ? &unsurveyed
+                                              : nullptr,
+                          outcome);
+        }
+    } catch (const kit::DamagedInput& error) {
+        if (!reader_.damaged() && dump_.damage.empty()) dump_.damage.push_back({error.offset(), error.what()});
+    }
+    outcome.totals.damaged_files = dump_.damage.empty() ? 0 : 1;
+    if (parsed_ && !dump_.name.is_overflow_record) {
+        summarise(outcome);
+    } else {
+        for (const Damage& damage : dump_.damage) outcome.findings.push_back(damage_finding(dump_.path, damage));
+    }
+    return outcome;
+}
+
+void DumpFile::report_overflows(Outcome& outcome) {
+    bool has_record = false;
+    for (const Array& array : dump_.arrays) {
+        const Tensor& tensor = array.tensor;
+        if (tensor.kind != Kind::output) continue;
+        has_record = true;
+        const std::string record =
+            source_.text(tensor.offset, std::min<std::uint64_t>(tensor.bytes_present, overflow_record_bytes));
+        for (const Overflow& overflow : parse_overflow_record(record, tensor.offset)) {
+            std::optional<OverflowingOperator> op;
+            if (const auto file = catalog_.dump_of_task(candidate_.file, overflow.facts["stream_id"].unsigned_integer(),
+                                                        overflow.facts["task_id"].unsigned_integer())) {
+                const Candidate candidate{*file, true};
+                const DumpFile other(run_, settings_, catalog_, candidate);
+                op = {other.dump_.path, other.dump_.name.op, other.dump_.name.op_type};
+            }
+            outcome.findings.push_back(overflow_finding(overflow, dump_.path, op ? &*op : nullptr));
+            outcome.findings.back().order = order_of(dump_.time_us);
+        }
+    }
+    if (parsed_ && !has_record) throw kit::DamagedInput(0, "it has no output, so no overflow record");
+    if (has_record && outcome.findings.empty()) outcome.totals.quiet_overflow_records = 1;
+}
+
+void DumpFile::summarise(Outcome& outcome) {
+    outcome.findings = diagnose(dump_, candidate_.in_full);
+    outcome.op_type = dump_.name.op_type;
+    Totals& totals = outcome.totals;
+    totals.dumps = 1;
+    totals.tensors = dump_.arrays.size();
+    for (const Array& array : dump_.arrays) {
+        totals.bytes += array.tensor.bytes_present;
+        if (array.non_finite()) ++totals.non_finite_tensors;
+        if (array.tensor.is_operand() && !array.statistics) ++totals.unchecked_tensors;
+        if (settings_.selects(array.tensor)) ++totals.selected_tensors;
+    }
+    totals.non_finite_dumps = totals.non_finite_tensors != 0 ? 1 : 0;
+    if (const Array* output = made_non_finite(dump_)) {
+        totals.origin_dumps = 1;
+        outcome.origin_record = origin_record(dump_, *output);
+    }
+    if (dump_.name.is_exception) {
+        totals.exception_dumps = 1;
+        outcome.exception_record = exception_record();
+    }
+}
+
+Json DumpFile::exception_record() const {
+    Json record = Json::object({{"file", dump_.path}, {"tensors", tensor_facts(dump_)}});
+    const auto tiling =
+        std::ranges::find(dump_.arrays, Kind::tiling, [](const Array& array) { return array.tensor.kind; });
+    if (tiling == dump_.arrays.end()) return record;
+    std::string digits;
+    const Tensor& tensor = tiling->tensor;
+    for (const char byte :
+         source_.text(tensor.offset, std::min<std::uint64_t>(tensor.bytes_present, most_tiling_bytes))) {
+        digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    record.set("tiling_hex", digits);
+    return record;
+}
+
+}  // namespace npudiag::dump

@@ -1,0 +1,59 @@
+// The work on one input file: reading it, writing its tensors, and what is then to be reported. Any thread may do it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "budget.hpp"
+#include "catalog.hpp"
+#include "npudiag/finding.hpp"
+#include "result_files.hpp"
+#include "totals.hpp"
+
+namespace npudiag::dump {
+
+struct Outcome {
+    bool is_ours = false;
+    std::vector<Finding> findings{};
+    Json exception_record{};
+    Json origin_record{};
+    std::string op_type{};
+    std::string mapping_lines{};
+    Totals totals{};
+};
+
+class DumpFile {
+public:
+    // Reads the header.
+    DumpFile(const Run& run, const Settings& settings, const Catalog& catalog, const Candidate& candidate);
+    DumpFile(const DumpFile&) = delete;
+    DumpFile& operator=(const DumpFile&) = delete;
+
+    std::uint64_t result_bytes() const;
+    SurveyedDump survey();
+    // Without a survey, --extract alone says what is written.
+    Outcome process(const SurveyedDump* survey);
+
+private:
+    void read_header();
+    void examine(Array& array);
+    void write(Array& array, const ResultFiles& files, Outcome& outcome);
+    void process_array(Array& array, const SurveyedTensor* surveyed, Outcome& outcome);
+    void report_overflows(Outcome& outcome);
+    void summarise(Outcome& outcome);
+    Json exception_record() const;
+
+    const Run& run_;
+    const Settings& settings_;
+    const Catalog& catalog_;
+    const Candidate& candidate_;
+    Reader reader_;
+    Source source_;
+    Dump dump_;
+    bool is_ours_ = true;
+    bool parsed_ = false;
+};
+
+}  // namespace npudiag::dump

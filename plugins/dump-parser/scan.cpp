@@ -1,0 +1,111 @@
+#include "scan.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "diagnose.hpp"
+#include "dump_file.hpp"
+#include "npudiag/kit/files.hpp"
+#include "npudiag/kit/parallel.hpp"
+#include "npudiag/kit/text.hpp"
+
+namespace npudiag::dump {
+namespace {
+
+class Scan {
+public:
+    explicit Scan(const Run& run) : run_(run), settings_(read_settings(run)), catalog_(run, settings_) {}
+
+    Scanned run() {
+        std::vector<SurveyedDump> survey;
+        if (passes_limit()) {
+            survey.reserve(catalog_.candidates().size());
+            for_each_dump(
+                "dumps checked", [](DumpFile& file, std::size_t) { return file.survey(); },
+                [&](const Candidate&, SurveyedDump dump) { survey.push_back(std::move(dump)); });
+            choose_within(survey, *settings_.extract_limit_bytes);
+        }
+        for_each_dump(
+            "dumps",
+            [&](DumpFile& file, std::size_t at) { return file.process(survey.empty() ? nullptr : &survey[at]); },
+            [&](const Candidate& candidate, Outcome outcome) { take(candidate, std::move(outcome)); });
+        if (!found_any_) return Scanned::nothing;
+        finish();
+        return Scanned::something;
+    }
+
+private:
+    template <class Work, class Take>
+    void for_each_dump(const char* what, Work work, Take take_result) {
+        const std::vector<Candidate>& candidates = catalog_.candidates();
+        kit::map_in_order(
+            candidates.size(), run_.jobs(),
+            [&](std::size_t at) {
+                run_.stop_if_cancelled();
+                DumpFile file(run_, settings_, catalog_, candidates[at]);
+                return work(file, at);
+            },
+            [&](std::size_t at, auto result) {
+                take_result(candidates[at], std::move(result));
+                // For one file, the host's count of the bytes read says more.
+                if (candidates.size() > 1) run_.progress(at + 1, candidates.size(), what);
+            });
+    }
+
+    bool passes_limit() {
+        if (!settings_.extract_limit_bytes) return false;
+        // No byte of a dump gives more than this: an empty tensor's few bytes become a whole .npy header.
+        constexpr std::uint64_t most_growth = 40;
+        std::uint64_t input_bytes = 0;
+        for (const Candidate& candidate : catalog_.candidates()) input_bytes += candidate.file.size_bytes() + 4;
+        if (input_bytes <= *settings_.extract_limit_bytes / most_growth) return false;
+        std::uint64_t total = 0;
+        for_each_dump(
+            "headers", [](const DumpFile& file, std::size_t) { return file.result_bytes(); },
+            [&](const Candidate&, std::uint64_t size_bytes) { total += size_bytes; });
+        return total > *settings_.extract_limit_bytes;
+    }
+
+    void take(const Candidate& candidate, Outcome outcome) {
+        found_any_ = found_any_ || outcome.is_ours;
+        totals_ += outcome.totals;
+        if (!outcome.mapping_lines.empty()) mappings_[result_folder(candidate.file.path())] += outcome.mapping_lines;
+        if (!outcome.exception_record.is_null()) run_.store("exception-dump", outcome.exception_record);
+        if (!outcome.origin_record.is_null()) {
+            ++origin_types_[outcome.op_type];
+            if (earliest_origin_.is_null() || origin_order(outcome.origin_record) < origin_order(earliest_origin_)) {
+                // Stored at once: a cap on findings may end the scan.
+                run_.store("origin", outcome.origin_record);
+                earliest_origin_ = std::move(outcome.origin_record);
+            }
+        }
+        for (const Finding& finding : outcome.findings) run_.report(finding);
+    }
+
+    void finish() const {
+        for (const auto& [folder, lines] : mappings_)
+            kit::write_file(run_.output_folder() + '/' + folder + "mapping.csv", lines);
+        Json types = Json::array();
+        for (const auto& [type, count] : origin_types_) types.push(Json::array({type, count}));
+        run_.store("totals", totals_.to_json().set("origin_types", types));
+        if (totals_.selected_tensors == 0 && totals_.tensors != 0) {
+            run_.remark("No dump has a tensor that --tensor names, so none was written.");
+        }
+    }
+
+    const Run& run_;
+    const Settings settings_;
+    const Catalog catalog_;
+    bool found_any_ = false;
+    Totals totals_;
+    Json earliest_origin_;
+    std::map<std::string, std::uint64_t> origin_types_;
+    std::map<std::string, std::string> mappings_;  // the lines of each result folder's mapping.csv
+};
+
+}  // namespace
+
+Scanned scan(const Run& run) { return Scan(run).run(); }
+
+}  // namespace npudiag::dump

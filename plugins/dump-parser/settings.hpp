@@ -1,0 +1,56 @@
+// The analyzer's options: their declaration, and their values once checked.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "data_type.hpp"
+#include "header.hpp"
+#include "kernel_json.hpp"
+
+namespace npudiag {
+class Run;
+struct Option;
+}  // namespace npudiag
+
+namespace npudiag::dump {
+
+enum class Extract : std::uint8_t { all, non_finite, none };
+enum class Naming : std::uint8_t { npudiag, msaccucmp, msaicerr };
+using TensorId = std::pair<Kind, std::size_t>;
+
+struct TypeChoice {
+    const DataType* for_all = nullptr;
+    std::map<TensorId, const DataType*> by_tensor{};
+};
+
+struct Settings {
+    Extract extract = Extract::all;
+    std::optional<std::uint64_t> extract_limit_bytes{};
+    TypeChoice types{};
+    std::optional<KernelTypes> kernel_types{};
+    std::string layout{};  // empty for "stored"
+    std::set<TensorId> tensors{};
+    std::optional<Shape> shape{};
+    bool raw = false;
+    Naming naming = Naming::npudiag;
+    Limits limits{};
+
+    bool selects(const Tensor& tensor) const;
+};
+
+std::vector<Option> declared_options();
+
+// Each throws UsageError.
+Settings read_settings(const Run& run);
+TypeChoice parse_type_choice(std::string_view text);
+std::set<TensorId> parse_tensor_list(std::string_view text);
+Shape parse_shape_option(std::string_view text, std::uint64_t most_rank);
+
+}  // namespace npudiag::dump

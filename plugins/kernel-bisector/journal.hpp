@@ -1,0 +1,54 @@
+// RUN/.npudiag-bisect: the lock on a run folder, and the originals of whatever is changed outside the output folder.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "journal_format.hpp"
+#include "mirror.hpp"
+
+namespace npudiag::bisector {
+
+std::string journal_folder(const std::string& run_path);
+
+class Journal {
+public:
+    // Calls `while_locked_out` again and again, which may throw, as long as another run has the folder.
+    Journal(const std::string& run_path, const std::function<void()>& while_locked_out);
+    Journal(const Journal&) = delete;
+    Journal& operator=(const Journal&) = delete;
+    // Removes the journal's folder, unless something is still to be undone.
+    ~Journal();
+
+    // Undoes what a killed run left. Throws JournalError if that cannot be read.
+    void recover(const BeforeChange& before_change);
+
+    // From now on the file or folder may change, or come to exist.
+    void save(const std::string& path);
+    // For what has just been made, and could not be foreseen.
+    void note_created(const std::string& path);
+    void edit(const std::string& path, std::string_view content);
+
+    std::size_t size() const { return entries_.size(); }
+    // Goes on past an entry that cannot be undone, keeps the journal, and then throws.
+    void undo_to(std::size_t size, const BeforeChange& before_change = {});
+    // For entries whose files turned out not to be at risk.
+    void forget_to(std::size_t size);
+
+private:
+    void add(const std::string& path, bool existed);
+    void undo(std::size_t index, const BeforeChange& before_change) const;
+    void write_index() const;
+    std::string index_path() const { return folder_ + "/journal"; }
+    std::string saved_path(std::size_t index) const { return folder_ + "/saved/" + std::to_string(index); }
+
+    std::string run_path_;
+    std::string folder_;
+    int lock_ = -1;
+    std::vector<JournalEntry> entries_;
+};
+
+}  // namespace npudiag::bisector

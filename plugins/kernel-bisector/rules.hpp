@@ -1,0 +1,11 @@
+#pragma once
+
+#include <vector>
+
+#include "npudiag/finding.hpp"
+
+namespace npudiag::bisector {
+
+std::vector<Rule> declared_rules();
+
+}  // namespace npudiag::bisector

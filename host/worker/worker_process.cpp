@@ -9,6 +9,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 
 #include "npudiag/kit/files.hpp"
@@ -31,7 +32,12 @@ namespace {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup2(socket, worker_socket);
     if (dup2(index, worker_index) < 0) close(worker_index);
-    execl(own_binary().c_str(), "npudiag", worker_argument, nullptr);
+    // Under an emulator such as qemu-user, the kernel may not be able to start our binary by itself.
+    if (const char* launcher = std::getenv("NPUDIAG_LAUNCHER"); launcher != nullptr && launcher[0] == '/') {
+        execl(launcher, launcher, own_binary().c_str(), worker_argument, nullptr);
+    } else {
+        execl(own_binary().c_str(), "npudiag", worker_argument, nullptr);
+    }
     std::perror("npudiag: cannot start a worker");
     _exit(127);
 }

@@ -1,0 +1,90 @@
+"""npudiag-msaccucmp and npudiag-msaicerr: the old tools' flags, file names and exit statuses."""
+
+import os
+import subprocess
+
+import numpy as np
+import pytest
+from made_dumps import EXCEPTION, NAME, TIME, make
+
+
+@pytest.fixture
+def old(npudiag, tmp_path):
+    """Calls a command through a link, in a folder with two dumps."""
+    nz = "output:float16:1x1x16x16:format=FRACTAL_NZ:original=2x3"
+    make(tmp_path / "my dumps" / NAME, "input:float32:2x3", nz, "buffer:uint8:4", "workspace:uint8:4")
+    make(tmp_path / "crash" / EXCEPTION, "input:float16:4:header=shape:fill=2", "tiling:uint8:8")
+
+    def call(tool, *args):
+        link = npudiag.home / f"{tool}.py"
+        if not link.exists():
+            link.symlink_to(npudiag.binary.with_name(f"npudiag-{tool}"))
+        return subprocess.run([link, *args], cwd=tmp_path, env=npudiag.env, capture_output=True, text=True, timeout=60)
+
+    return call
+
+
+def endings(folder, name=NAME):
+    return sorted(file.removeprefix(name) for file in os.listdir(folder))
+
+
+def test_convert_fills_a_folder_that_holds_other_files(old, npudiag, tmp_path):
+    npudiag.write("out/keep", "mine")
+    for _ in range(2):
+        assert old("msaccucmp", "convert", "-d", "my dumps", "-out", "out", "-v", "2").returncode == 0
+    assert endings(tmp_path / "out") == [".input.0.npy", ".l1buffer.0.bin", ".output.0.npy", ".space.0.bin", "keep"]
+    assert np.load(tmp_path / f"out/{NAME}.input.0.npy").shape == (2, 3)
+
+
+@pytest.mark.parametrize(
+    "flags, ending",
+    [
+        ("-f ND -o 0", ".output.0.2x3.npy"),
+        ("--format=NCHW --output_tensor=0 --shape=4,5", ".output.0.4x5.npy"),
+        ("-t bin", ".input.0.2_3.float32.ND.bin"),
+    ],
+)
+def test_convert_names_files_as_before(old, tmp_path, flags, ending):
+    assert old("msaccucmp", "convert", "-d", f"my dumps/{NAME}", "-out", "new/out", *flags.split()).returncode == 0
+    assert endings(tmp_path / "new/out")[0] == ending
+
+
+def test_convert_adds_to_mapping_csv_and_lists_what_failed(old, npudiag, tmp_path):
+    long_dump = make(tmp_path / f"Add.{'a' * 225}.1.2.{TIME}", "input:int8:2")
+    npudiag.write(f"Cut.c.1.2.{TIME}", "cut")
+    npudiag.write("out/mapping.csv", "1,earlier")
+    for _ in range(2):
+        assert old("msaccucmp", "convert", "-d", f"{long_dump},Cut.c.1.2.{TIME}", "-out", "out").returncode == 11
+    earlier, added = (tmp_path / "out/mapping.csv").read_text().splitlines()
+    assert earlier == "1,earlier" and (tmp_path / "out" / added.split(",")[0]).exists()
+    assert (tmp_path / "out/convert_failed_file_list.txt").read_text() == f"Cut.c.1.2.{TIME}\n"
+
+
+def test_msaicerr_writes_beside_the_dump_and_then_types_a_bin(old, tmp_path):
+    assert old("msaicerr", "-d", f"crash/{EXCEPTION}").returncode == 0
+    assert endings(tmp_path / "crash", EXCEPTION) == ["", ".input.0.bin", ".input.1.bin"]
+    assert old("msaicerr", "-d", f"crash/{EXCEPTION}.input.0.bin", "-dtype", "float16", "-out", "out").returncode == 0
+    assert np.load(tmp_path / f"out/{EXCEPTION}.input.0.float16.npy").tolist() == [2] * 4
+
+
+@pytest.mark.parametrize(
+    "call, status, said",
+    [
+        ("msaccucmp compare -m a -g b", 6, "not offered"),
+        ("msaccucmp convert", 2, "-d is required"),
+        ("msaccucmp convert -d absent", 3, "absent"),
+        ("msaccucmp convert -d crash -i 0", 6, "only with -f"),
+        ("msaccucmp convert -d crash -t pt", 6, "not offered"),
+        ("msaccucmp convert -d crash -f ND -c script.py", 6, "not offered"),
+        ("msaccucmp convert -d crash -f FRACTAL_Z", 22, "not offered"),
+        (f"msaccucmp convert -d crash/{EXCEPTION} -f ND -o 5", 6, "no such tensor"),
+        ("msaicerr", 1, "usage"),
+        ("msaicerr -e", 1, "needs an NPU"),
+        ("msaicerr -dtype int8", 2, "with -d"),
+        ("msaicerr -d absent", 4, "absent"),
+        ("msaicerr -p absent", 2, "absent"),
+    ],
+)
+def test_refusals(old, call, status, said):
+    result = old(*call.split())
+    assert result.returncode == status and said in result.stderr

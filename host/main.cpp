@@ -41,11 +41,9 @@ machine failed, 130 interrupted.
 )";
 
 int dispatch(const std::string& name, Arguments arguments) {
-    const std::map<std::string, int (*)(const Arguments&)> commands{{"analyze", analyze_command},
-                                                                    {"run", run_command},
-                                                                    {"report", report_command},
-                                                                    {"explain", explain_command},
-                                                                    {"plugins", plugins_command}};
+    const std::map<std::string, int (*)(const Arguments&)> commands{
+        {"analyze", analyze_command}, {"run", run_command},         {"report", report_command},
+        {"merge", merge_command},     {"explain", explain_command}, {"plugins", plugins_command}};
     if (const auto command = commands.find(name); command != commands.end()) return command->second(arguments);
     if (name == "--version" || name == "-V") {
         print(fmt::format("npudiag {} (plugin ABI {}.{})\n", host_version(), NPUDIAG_ABI_MAJOR, NPUDIAG_ABI_MINOR));

@@ -2,8 +2,8 @@
 
 #include "cli/commands.hpp"
 #include "npudiag/kit/text.hpp"
+#include "pipeline/analysis.hpp"
 #include "report/output.hpp"
-#include "run/analysis.hpp"
 #include "system/errors.hpp"
 #include "system/installation.hpp"
 #include "system/terminal.hpp"

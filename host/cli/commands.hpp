@@ -8,6 +8,7 @@ namespace npudiag::host {
 int analyze_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
 int report_command(const Arguments& arguments);
+int merge_command(const Arguments& arguments);
 int plugins_command(const Arguments& arguments);
 int explain_command(const Arguments& arguments);
 

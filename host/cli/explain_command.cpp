@@ -5,8 +5,8 @@
 
 #include "cli/commands.hpp"
 #include "npudiag/kit/text.hpp"
+#include "pipeline/analyzer_runner.hpp"
 #include "report/output.hpp"
-#include "run/analyzer_runner.hpp"
 #include "system/errors.hpp"
 #include "system/log.hpp"
 #include "system/signals.hpp"

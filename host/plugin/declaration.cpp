@@ -13,11 +13,9 @@
 namespace npudiag::host {
 namespace {
 
-// Names become flags, YAML keys and folder names.
 std::string read_name(const char* given, const char* what) {
     std::string name = read_text(given);
-    const bool is_plain = name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string::npos;
-    if (name.empty() || name.size() > 64 || !is_plain || name[0] == '-') {
+    if (!is_plain_name(name)) {
         throw AbiViolation(
             fmt::format("declares the {} name '{}'; use 1 to 64 lower-case letters, digits and '-'", what, name));
     }
@@ -52,6 +50,11 @@ void require_distinct(const std::vector<Item>& items, std::string Item::* name, 
 }
 
 }  // namespace
+
+bool is_plain_name(std::string_view name) {
+    return !name.empty() && name.size() <= 64 && name[0] != '-' &&
+           name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") == std::string_view::npos;
+}
 
 RuleDeclaration read_rule(const npudiag_rule& rule) {
     RuleDeclaration read{read_text(rule.id), rule.severity, read_text(rule.summary), read_text(rule.explanation)};

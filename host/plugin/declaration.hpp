@@ -64,6 +64,9 @@ struct Declaration {
     }
 };
 
+// Names become flags, YAML keys and folder names.
+bool is_plain_name(std::string_view name);
+
 // Both throw AbiViolation.
 Declaration read_declaration(const npudiag_analyzer& analyzer);
 RuleDeclaration read_rule(const npudiag_rule& rule);

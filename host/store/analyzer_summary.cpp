@@ -10,7 +10,7 @@ void add_outcomes(Database& database, AnalyzerSummary& summary) {
     std::uint64_t failures = 0;
     Statement row = database.query(
         "SELECT status, reason, files_read, bytes_read, CASE WHEN (SELECT is_merge FROM run) THEN node END "
-        "FROM outcomes LEFT JOIN scans ON scans.id = scan_id WHERE analyzer = ? ORDER BY outcomes.rowid",
+        "FROM outcomes LEFT JOIN scans ON scans.id = scan_id WHERE analyzer = ? ORDER BY scan_id IS NULL, scan_id",
         summary.name);
     while (row.next()) {
         summary.files_read += row.count(2);
@@ -47,8 +47,8 @@ std::vector<AnalyzerSummary> summarize_analyzers(Database& database) {
 
 std::vector<std::string> remarks_of(Database& database, const std::string& analyzer) {
     std::vector<std::string> remarks;
-    Statement row =
-        database.query("SELECT text FROM remarks WHERE analyzer = ? GROUP BY text ORDER BY min(rowid)", analyzer);
+    Statement row = database.query(
+        "SELECT text FROM remarks WHERE analyzer = ? GROUP BY text ORDER BY min(scan_id), min(rowid)", analyzer);
     while (row.next()) remarks.push_back(row.string(0));
     return remarks;
 }

@@ -9,7 +9,8 @@ namespace {
 
 // Spelt out, as "?1 IS NULL OR analyzer = ?1" would use no index.
 std::string filter(const char* analyzer, const char* kind_column, const char* kind) {
-    return fmt::format("WHERE {} AND {} ORDER BY analyzer, id", analyzer != nullptr ? "analyzer = ?1" : "?1 IS NULL",
+    return fmt::format("WHERE {} AND {} ORDER BY analyzer, scan_id, id",
+                       analyzer != nullptr ? "analyzer = ?1" : "?1 IS NULL",
                        kind != nullptr ? fmt::format("{} = ?2", kind_column) : "?2 IS NULL");
 }
 

@@ -49,7 +49,8 @@ void rank_findings(Database& database) {
         SELECT findings.id FROM findings LEFT JOIN analyzers ON analyzers.name = findings.analyzer
         ORDER BY CASE severity WHEN 'error' THEN 0 WHEN 'warning' THEN 1 ELSE 2 END,
                  CASE role WHEN 'cause' THEN 0 WHEN 'fault' THEN 1 ELSE 2 END,
-                 position IS NULL, position, own_order, CASE WHEN position IS NULL THEN message END, findings.id)");
+                 position IS NULL, position, own_order, CASE WHEN position IS NULL THEN message END,
+                 scan_id IS NULL, scan_id, findings.id)");
     Follows follows = read_links(database);
     break_cycles(follows);
     Statement update = database.prepare("UPDATE ranking SET follows = ? WHERE rank = ?");

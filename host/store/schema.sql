@@ -14,6 +14,7 @@ CREATE TABLE scans (
     id INTEGER PRIMARY KEY,
     uuid TEXT NOT NULL,
     node TEXT NOT NULL,  -- by --node or merge; else ''
+    node_was_given INTEGER NOT NULL,
     host_name TEXT NOT NULL,
     started_at TEXT NOT NULL,  -- UTC
     paths TEXT NOT NULL,  -- JSON: the PATHs, absolute
@@ -84,7 +85,7 @@ CREATE TABLE records (
     kind TEXT NOT NULL,
     json TEXT NOT NULL
 );
-CREATE INDEX records_by_kind ON records (analyzer, kind);
+CREATE INDEX records_by_kind ON records (analyzer, kind, scan_id);
 
 CREATE TABLE remarks (scan_id INTEGER, analyzer TEXT NOT NULL, text TEXT NOT NULL);
 

@@ -28,8 +28,8 @@ StoreWriter::StoreWriter(const std::string& path, bool is_merge, const std::stri
 }
 
 std::int64_t StoreWriter::add_scan(const ScanRow& scan) {
-    database_.run("INSERT INTO scans VALUES (NULL,?,?,?,?,?,?,?,?)", scan.uuid, scan.node, scan.host_name,
-                  scan.started_at, scan.paths, scan.files, scan.bytes, scan.input_digest);
+    database_.run("INSERT INTO scans VALUES (NULL,?,?,?,?,?,?,?,?,?)", scan.uuid, scan.node, scan.node_was_given,
+                  scan.host_name, scan.started_at, scan.paths, scan.files, scan.bytes, scan.input_digest);
     if (!scan.node.empty()) nodes_.insert(scan.node);
     return database_.number("SELECT last_insert_rowid()");
 }
@@ -71,8 +71,7 @@ void StoreWriter::add_finding(ScanId scan, const std::string& analyzer, const Fi
         for (Json& item : items.items()) {
             const std::string& file = item["file"].string();
             const auto node = is_merge_ ? nodes_.find(file.substr(0, file.find('/'))) : nodes_.begin();
-            if (node != nodes_.end() && item.is_object() && (scan || !is_merge_ || analyzer != host_name))
-                item.set("node", *node);
+            if (node != nodes_.end() && item.is_object()) item.set("node", *node);
         }
         evidence = items.dump();
     }

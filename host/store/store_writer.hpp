@@ -25,6 +25,7 @@ struct ScanRow {
     std::uint64_t files = 0;
     std::uint64_t bytes = 0;
     std::string input_digest;
+    bool node_was_given = false;
 };
 
 class StoreWriter {

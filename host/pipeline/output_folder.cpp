@@ -1,4 +1,4 @@
-#include "run/output_folder.hpp"
+#include "pipeline/output_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

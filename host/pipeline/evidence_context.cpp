@@ -1,4 +1,4 @@
-#include "run/evidence_context.hpp"
+#include "pipeline/evidence_context.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "run/analysis.hpp"
+#include "pipeline/analysis.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #include "input/indexer.hpp"
 #include "npudiag/json.hpp"
 #include "npudiag/kit/text.hpp"
-#include "run/evidence_context.hpp"
+#include "pipeline/evidence_context.hpp"
 #include "store/format.hpp"
 #include "system/errors.hpp"
 #include "system/log.hpp"
@@ -49,6 +49,7 @@ ScanRow describe_scan(const std::string& node, const std::vector<std::string>& p
         add_to_digest(digest, fmt::format("{}\n{}\n{}", file.path, file.size_bytes, file.head));
     }
     scan.input_digest = hex(digest);
+    scan.node_was_given = !node.empty();
     return scan;
 }
 

@@ -1,4 +1,4 @@
-#include "run/analyzer_runner.hpp"
+#include "pipeline/analyzer_runner.hpp"
 
 #include <fmt/core.h>
 
@@ -133,6 +133,7 @@ bool AnalyzerRunner::scan(const InputIndex& index, std::int64_t scan_id, const O
     }
     const std::vector<Outcome> outcomes = run(tasks, index, [&] { store.commit_if_due(); });
     for (std::size_t at = 0; at < tasks.size(); ++at) store.add_outcome(scan_id, tasks[at].name, outcomes[at]);
+    for (const auto& [name, outcome] : failed_to_validate_) store.add_outcome(scan_id, name, outcome);
     return !failed_to_validate_.empty() ||
            std::ranges::any_of(outcomes, [](const Outcome& outcome) { return outcome.status != Status::skipped; });
 }
@@ -140,9 +141,8 @@ bool AnalyzerRunner::scan(const InputIndex& index, std::int64_t scan_id, const O
 void AnalyzerRunner::conclude(const OutputFolder& out, StoreWriter& store) const {
     for (std::size_t position = 0; position < analyzers_.size(); ++position) {
         const std::string& name = analyzers_[position].name();
-        if (const auto failed = failed_to_validate_.find(name); failed != failed_to_validate_.end()) {
-            store.add_outcome(std::nullopt, name, failed->second);
-        } else if (analyzers_[position].plugin.declaration.concludes && !scans_found_nothing(store.database(), name)) {
+        if (analyzers_[position].plugin.declaration.concludes && !failed_to_validate_.contains(name) &&
+            !scans_found_nothing(store.database(), name)) {
             store.commit();
             Spool spool(out.absolute());
             Task concluding = storing_task(position, Phase::conclude, out);

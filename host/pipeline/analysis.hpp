@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "run/analyzer_runner.hpp"
+#include "pipeline/analyzer_runner.hpp"
 
 namespace npudiag::host {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "config/settings.hpp"
+#include "pipeline/output_folder.hpp"
 #include "plugin/catalogue.hpp"
-#include "run/output_folder.hpp"
 #include "store/store_writer.hpp"
 #include "worker/supervisor.hpp"
 

@@ -1,0 +1,77 @@
+#include "merge/merge.hpp"
+
+#include <algorithm>
+
+#include "merge/scan_copier.hpp"
+#include "npudiag/utf8.hpp"
+#include "pipeline/analyzer_runner.hpp"
+#include "store/format.hpp"
+#include "system/errors.hpp"
+#include "system/signals.hpp"
+
+namespace npudiag::host {
+namespace {
+
+// An analyzer concludes with the options that its scans had, unless the user sets them anew. A run.db may come
+// from anyone, so it names no path and starts no work here.
+OptionValues options_for(const Declaration& declaration, const OptionValues& stored, OptionValues given) {
+    for (const OptionDeclaration& option : declaration.options) {
+        const auto values = stored.find(option.name);
+        if (values == stored.end() || values->second.empty()) continue;
+        if (option.type != NPUDIAG_OPTION_PATH && !option.is(NPUDIAG_OPTION_STANDALONE)) given.insert(*values);
+    }
+    return given;
+}
+
+std::vector<ChosenAnalyzer> analyzers_for(const MergePlan& plan, const Settings& settings, const Catalogue& catalogue) {
+    auto options = settings.analyzer_options(catalogue);
+    std::vector<Plugin> plugins;
+    for (const auto& [name, stored] : plan.analyzers) {
+        const Plugin* installed = catalogue.find(name);
+        Plugin& plugin = plugins.emplace_back(installed != nullptr ? *installed : Plugin{"", stored.declaration});
+        if (installed == nullptr) plugin.declaration.concludes = false;
+        options[name] = options_for(plugin.declaration, stored.given, options[name]);
+    }
+    return choose_analyzers(std::move(plugins), std::move(options), false);
+}
+
+void merge_into(const OutputFolder& out, const MergePlan& plan, const Settings& settings,
+                const AnalyzerRunner& runner) {
+    StoreWriter store(out / store_name, true, settings.text("fail-on"));
+    copy_scans(plan, store);
+    for (const ChosenAnalyzer& analyzer : runner.analyzers()) {
+        store.add_analyzer(analyzer.plugin.declaration, analyzer.given);
+        if (analyzer.plugin.path.empty() && plan.analyzers.at(analyzer.name()).declaration.concludes) {
+            store.add_outcome(
+                std::nullopt, analyzer.name(),
+                {Status::failed, "is not installed here, so it could not conclude; add its folder with --plugin-dir"});
+        }
+    }
+    for (const auto& [problem, is_missing] : plan.left_out) {
+        store.database().run("INSERT INTO left_out_runs VALUES (?,?)", to_valid_utf8(problem.path),
+                             to_valid_utf8(problem.cause));
+        store.add_problem(std::nullopt, {problem.path, "was not merged: " + problem.cause, problem.advice},
+                          is_missing ? "missing-input" : "damaged-input");
+    }
+    for (const std::string& remark : plan.remarks) store.add_result(std::nullopt, host_name, RemarkMessage{remark});
+    runner.conclude(out, store);
+    store.rank();
+    store.finish(interrupted());
+}
+
+}  // namespace
+
+std::string merge_runs(const Settings& settings, const Catalogue& catalogue, const std::vector<std::string>& places) {
+    const MergePlan plan = plan_merge(places);
+    if (plan.scans.empty()) {
+        std::string reasons = "no run can be merged:";
+        for (const LeftOutRun& run : plan.left_out) reasons += "\n  " + run.problem.path + ": " + run.problem.cause;
+        throw WrongCall(reasons);
+    }
+    const AnalyzerRunner runner(settings, analyzers_for(plan, settings, catalogue));
+    const OutputFolder out(settings.text("output"));
+    out.discard_if_refused([&] { merge_into(out, plan, settings, runner); });
+    return out.name();
+}
+
+}  // namespace npudiag::host

@@ -1,0 +1,120 @@
+#include "merge/scan_copier.hpp"
+
+#include <unordered_map>
+
+#include "npudiag/kit/json_parse.hpp"
+#include "store/format.hpp"
+#include "system/log.hpp"
+#include "system/signals.hpp"
+
+namespace npudiag::host {
+namespace {
+
+struct Destination {
+    std::int64_t scan_id = 0;
+    const SourceScan* scan = nullptr;
+
+    std::string path(std::string_view old) const {
+        if (old.starts_with(scan->old_prefix)) old.remove_prefix(scan->old_prefix.size());
+        // A file outside the input, such as a source file, keeps its absolute path.
+        return old.starts_with('/') ? std::string(old) : scan->row.node + '/' + std::string(old);
+    }
+};
+
+using Destinations = std::map<std::int64_t, Destination>;  // by the scan's id in its source
+
+class ScanCopier {
+public:
+    explicit ScanCopier(Database& merged)
+        : finding_(merged.prepare("INSERT INTO findings VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")),
+          link_(merged.prepare("INSERT INTO links VALUES (?,?,?)")),
+          record_(merged.prepare("INSERT INTO records VALUES (NULL,?,?,?,?)")),
+          outcome_(merged.prepare("INSERT INTO outcomes VALUES (?,?,?,?,?,?)")),
+          remark_(merged.prepare("INSERT INTO remarks VALUES (?,?,?)")),
+          rule_(merged.prepare("INSERT OR IGNORE INTO rules VALUES (?,?,?,?,?)")),
+          context_(merged.prepare("INSERT OR IGNORE INTO context VALUES (?,?,?)")) {}
+
+    void copy(Database& source, const Destinations& destinations) {
+        // Each query's first column is the scan's id.
+        const auto for_each_row = [&](const char* sql, const auto& copy_row) {
+            for (Statement row = source.query(sql); row.next();) {
+                if (const auto to = destinations.find(row.integer(0)); to != destinations.end())
+                    copy_row(to->second, row);
+            }
+        };
+        std::unordered_map<std::int64_t, std::int64_t> new_ids;
+        for_each_row(
+            "SELECT scan_id, id, analyzer, rule, severity, role, own_order, count, message, advice, verdict, evidence, "
+            "stack, details, facts, visuals FROM findings ORDER BY id",
+            [&](const Destination& to, const Statement& row) { new_ids[row.integer(1)] = copy_finding(to, row); });
+        for_each_row("SELECT scan_id, follower, cause FROM links ORDER BY rowid",
+                     [&](const Destination& to, const Statement& row) {
+                         link_.run(to.scan_id, new_ids[row.integer(1)], new_ids[row.integer(2)]);
+                     });
+        for_each_row("SELECT scan_id, analyzer, kind, json FROM records ORDER BY id",
+                     [&](const Destination& to, const Statement& row) {
+                         record_.run(to.scan_id, row.text(1), row.text(2), row.text(3));
+                     });
+        for_each_row("SELECT scan_id, analyzer, status, reason, files_read, bytes_read FROM outcomes",
+                     [&](const Destination& to, const Statement& row) {
+                         outcome_.run(to.scan_id, row.text(1), row.text(2), row.text(3), row.integer(4),
+                                      row.integer(5));
+                     });
+        for_each_row("SELECT scan_id, analyzer, text FROM remarks ORDER BY rowid", [&](const Destination& to,
+                                                                                       const Statement& row) {
+            remark_.run(to.scan_id, row.text(1),
+                        row.text(1) == host_name ? to.scan->row.node + ": " + row.string(2) : row.string(2));
+        });
+        for (Statement row = source.query("SELECT analyzer, id, severity, summary, explanation FROM rules");
+             row.next();) {
+            rule_.run(row.text(0), row.text(1), row.text(2), row.text(3), row.text(4));
+        }
+        Statement lines = source.prepare("SELECT file, line, text FROM context WHERE file >= ? ORDER BY file");
+        for (const auto& [id, to] : destinations) {
+            for (lines.bind(to.scan->old_prefix); lines.next() && lines.text(0).starts_with(to.scan->old_prefix);) {
+                context_.run(to.path(lines.text(0)), lines.integer(1), lines.text(2));
+            }
+        }
+    }
+
+private:
+    std::int64_t copy_finding(const Destination& to, const Statement& row) {
+        Json evidence = kit::parse_json(row.text(11));
+        for (Json& item : evidence.items()) {
+            if (item.is_object()) item.set("file", to.path(item["file"].string())).set("node", to.scan->row.node);
+        }
+        // The host's own messages start with the path.
+        const std::string message = row.text(2) == host_name ? to.path(row.text(8)) : row.string(8);
+        finding_.run(++last_id_, to.scan_id, row.text(2), row.text(3), row.text(4), row.text(5), row.integer(6),
+                     row.integer(7), message, row.text(9), row.text(10), evidence.dump(), row.text(12), row.text(13),
+                     row.text(14), row.text(15));
+        return last_id_;
+    }
+
+    Statement finding_;
+    Statement link_;
+    Statement record_;
+    Statement outcome_;
+    Statement remark_;
+    Statement rule_;
+    Statement context_;
+    std::int64_t last_id_ = 0;
+};
+
+}  // namespace
+
+void copy_scans(const MergePlan& plan, StoreWriter& store) {
+    std::vector<Destinations> by_source(plan.sources.size());
+    for (const SourceScan& scan : plan.scans) by_source[scan.source][scan.id] = {store.add_scan(scan.row), &scan};
+    ScanCopier copier(store.database());
+    for (std::size_t at = 0; at < plan.sources.size(); ++at) {
+        throw_if_interrupted();
+        if (by_source[at].empty()) continue;
+        show_progress("merging " + plan.sources[at]);
+        Database source = open_store(plan.sources[at]);
+        source.execute("BEGIN");
+        copier.copy(source, by_source[at]);
+    }
+}
+
+}  // namespace npudiag::host

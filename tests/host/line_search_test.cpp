@@ -1,0 +1,106 @@
+#include "input/line_search.hpp"
+
+#include <doctest/doctest.h>
+
+#include <filesystem>
+#include <random>
+
+#include "input/content.hpp"
+#include "npudiag/json.hpp"
+#include "npudiag/kit/text.hpp"
+#include "support/temp_folder.hpp"
+
+using namespace npudiag;
+using namespace npudiag::host;
+
+namespace {
+
+// A small alphabet, so that near misses and overlaps are common.
+std::string random_text(std::mt19937& random, std::size_t size, std::string_view alphabet) {
+    std::string text;
+    while (text.size() < size) text += alphabet[random() % alphabet.size()];
+    return text;
+}
+
+std::string describe(std::uint64_t number, std::uint64_t offset, std::string_view text, std::string_view before,
+                     const std::vector<std::uint32_t>& literals) {
+    return Json::array({number, offset, text, std::hash<std::string_view>()(before), literals}).dump();
+}
+
+bool asks_for_next(std::string_view line) { return line.ends_with('a'); }
+
+std::vector<std::string> plain_search(std::string_view text, const std::vector<std::string>& literals) {
+    std::vector<std::string> found;
+    std::uint64_t number = 0;
+    bool is_wanted = false;
+    for (const std::string_view line : kit::split(text, '\n')) {
+        const auto offset = static_cast<std::size_t>(line.data() - text.data());
+        std::vector<std::uint32_t> held;
+        for (std::uint32_t at = 0; at < literals.size(); ++at) {
+            if (kit::contains(line, literals[at])) held.push_back(at);
+        }
+        ++number;
+        if ((held.empty() && !is_wanted) || offset == text.size()) continue;
+        const std::size_t before = std::min<std::size_t>(offset, 4096);
+        found.push_back(describe(number, offset, line, text.substr(offset - before, before), held));
+        is_wanted = asks_for_next(line);
+    }
+    return found;
+}
+
+std::vector<std::string> fast_search(std::string_view text, const LiteralSet& literals, std::size_t block_bytes) {
+    std::vector<std::string> found;
+    const auto source = [&](char* buffer, std::size_t size) {
+        const std::size_t given = text.copy(buffer, size);
+        text.remove_prefix(given);
+        return given;
+    };
+    search_lines(source, &literals, {1U << 20U, block_bytes}, [&](const npudiag_line& line) -> npudiag_next {
+        const std::string_view content(line.text, line.text_size);
+        found.push_back(describe(line.number, line.offset, content, {line.before, line.before_size},
+                                 {line.literals, line.literals + line.literal_count}));
+        return asks_for_next(content) ? NPUDIAG_NEXT_LINE : NPUDIAG_NEXT_MATCH;
+    });
+    return found;
+}
+
+}  // namespace
+
+TEST_CASE("the search finds what a plain loop finds, and block boundaries and tuning change nothing") {
+    std::mt19937 random(20);
+    for (int round = 0; round < 40; ++round) {
+        std::vector<std::string> literals(1 + random() % 12);
+        for (std::string& literal : literals) literal = random_text(random, 1 + round % 5 * 4 + random() % 14, "abc");
+        std::string text;
+        while (text.size() < 12000) {
+            text += random_text(random, random() % 90, round % 2 == 0 ? "abcabcabc\n" : "xyzabcdefghijklmnopq\n");
+            text += literals[random() % literals.size()].substr(random() % 2);
+        }
+        const auto expected = plain_search(text, literals);
+        REQUIRE_FALSE(expected.empty());
+        for (const std::size_t block_bytes : {std::size_t{1 + random() % 70}, std::size_t{5000}, text.size()}) {
+            CAPTURE(round);
+            CAPTURE(block_bytes);
+            CHECK(fast_search(text, LiteralSet(literals, block_bytes == 5000 ? text : ""), block_bytes) == expected);
+        }
+    }
+}
+
+TEST_CASE("line numbers hold over long runs of line ends") {
+    const std::string text = std::string(100'000, '\n') + "needle";
+    CHECK(fast_search(text, LiteralSet({"needle"}), 1U << 17U) == plain_search(text, {"needle"}));
+}
+
+TEST_CASE("a file that grows is read to its indexed size, and one that shrinks is a problem") {
+    const test::TempFolder folder;
+    const InputFile file{"a.log", folder.write("a.log", "0123456789"), 0, 6};
+    std::string buffer(20, ' ');
+    Content grown(file, 0);
+    CHECK(grown.read(0, buffer.data(), buffer.size()) == 6);
+    CHECK_FALSE(grown.problem());
+
+    Content shrunk(file, 0);
+    std::filesystem::resize_file(file.disk_path, 4);
+    CHECK(shrunk.read(0, buffer.data(), buffer.size()) == 4);
+    CHECK(shrunk.problem().value_or(InputProblem{}).cause == "shrank while it was read: it had 6 bytes");
+}

@@ -1,0 +1,125 @@
+"""Faults of the machine: nothing is left running, and nothing half done looks complete."""
+
+import json
+import os
+import random
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+from host_support import folder_flags, is_alive, plugin_flags, probe, rogue_pids, start, wait_until
+
+
+def start_rogue(npudiag, how, *flags):
+    process = start(npudiag, "run", "rogue", *folder_flags(npudiag, "rogue"), "--how", how, "-o", "out", *flags, "-")
+    process.stdin.write(b"a paste\n")
+    process.stdin.close()
+    wait_until(lambda: rogue_pids(npudiag))
+    return process
+
+
+def stored_report(npudiag):
+    result = npudiag("report", "out", "-f", "json")
+    return result.status, json.loads(result.stdout)
+
+
+@pytest.mark.parametrize("how, number", [("polite", signal.SIGINT), ("hang", signal.SIGTERM)])
+def test_an_interrupt_gives_130_and_an_unfinished_run(npudiag, how, number):
+    with start_rogue(npudiag, how) as process:
+        process.send_signal(number)
+        assert process.wait(60) == 130
+    assert not is_alive(rogue_pids(npudiag)[0])
+    assert (npudiag.folder / "pids.cleaned").exists() == (how == "polite")
+    assert not (npudiag.folder / "out/.scratch").exists()
+    status, report = stored_report(npudiag)
+    assert (status, report["finished"], len(report["findings"])) == (130, False, 1)
+    assert report["verdict"].startswith("This run is unfinished")
+
+
+def test_after_sigkill_no_worker_or_scratch_is_left_and_report_says_so(npudiag):
+    with start_rogue(npudiag, "hang") as process:
+        wait_until(lambda: stored_report(npudiag)[1]["findings"])
+        assert (npudiag.folder / "out/.scratch").exists()
+        process.kill()
+    wait_until(lambda: not is_alive(rogue_pids(npudiag)[0]) and not (npudiag.folder / "out/.scratch").exists())
+    status, report = stored_report(npudiag)
+    assert (status, report["finished"], report["analyzers"][0]["status"]) == (3, False, "failed")
+    assert report["verdict"].startswith("This run is unfinished")
+
+
+def test_active_work_may_clean_up_after_the_host_is_killed(npudiag):
+    with start_rogue(npudiag, "polite", "--active") as process:
+        process.kill()
+    wait_until(lambda: not is_alive(rogue_pids(npudiag)[0]))
+    assert (npudiag.folder / "pids.cleaned").exists()
+
+
+def test_an_interrupt_while_waiting_for_a_paste_leaves_nothing(npudiag):
+    with start(npudiag, "analyze", *plugin_flags(npudiag, "probe"), "-o", "out", "-") as process:
+        wait_until(lambda: list(npudiag.folder.glob("out/.scratch/*/*")))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    assert os.listdir(npudiag.folder) == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_signal_at_any_moment_gives_the_whole_report_or_says_it_is_not(npudiag, number):
+    npudiag.write("a.log", "BOOM\n" * 1500)
+    began = time.monotonic()
+    whole = probe(npudiag, "a.log").stdout
+    duration_s = time.monotonic() - began
+    moments = random.Random(int(number))
+    for attempt in range(10):
+        out = f"stopped-{attempt}"
+        with start(npudiag, "analyze", *plugin_flags(npudiag, "probe"), "-o", out, "a.log") as process:
+            time.sleep(moments.uniform(0, duration_s))
+            process.send_signal(number)
+            process.communicate()
+        again = npudiag("report", out, "-f", "json")
+        if again.status == 1:
+            assert again.stdout == whole
+        else:
+            assert again.status == 2 or "unfinished" in json.loads(again.stdout)["verdict"]
+
+
+def test_a_full_disk_is_named_and_the_run_does_not_look_complete(npudiag):
+    npudiag.write("a.log", "BOOM\n" * 20000)
+    done = subprocess.run(
+        [npudiag.binary, "analyze", *plugin_flags(npudiag, "probe"), "-o", "out", "a.log"],
+        cwd=npudiag.folder,
+        env=npudiag.env,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000)),
+    )
+    assert (done.returncode, done.stdout) == (3, "") and "out/run.db: " in done.stderr
+    assert stored_report(npudiag)[1]["verdict"].startswith("This run is unfinished")
+
+
+def test_a_closed_pipe_is_no_error_and_a_full_device_is(npudiag):
+    out = probe(npudiag, npudiag.write("a.log", "BOOM\n" * 2000)).out
+    with start(npudiag, "report", out, "-f", "json") as process:
+        process.stdout.close()
+        assert (process.wait(60), process.stderr.read()) == (1, b"")
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run([npudiag.binary, "report", out], stdout=full, stderr=subprocess.PIPE, env=npudiag.env)
+    assert done.returncode == 3 and b"cannot write to standard output: No space left" in done.stderr
+
+
+def test_in_a_read_only_folder_the_run_is_stored_elsewhere(npudiag):
+    command = [npudiag.binary, "analyze", *plugin_flags(npudiag, "probe"), npudiag.write("a.log", "BOOM\n")]
+    env = npudiag.env | {"TMPDIR": str(npudiag.folder)}
+    done = subprocess.run(command, cwd="/proc", env=env, capture_output=True, text=True)
+    (stored,) = npudiag.folder.glob("npudiag_*/run.db")
+    assert done.returncode == 1 and str(stored.parent) in done.stderr
+
+
+def test_runs_of_one_second_get_a_folder_each(npudiag):
+    npudiag.write("a.log", "BOOM\n")
+    runs = [start(npudiag, "analyze", *plugin_flags(npudiag, "probe"), "a.log") for _ in range(4)]
+    for run in runs:
+        run.communicate()
+    assert [run.returncode for run in runs] == [1] * 4
+    assert len(list(npudiag.folder.glob("npudiag_*/run.db"))) == 4

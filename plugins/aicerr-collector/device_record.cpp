@@ -54,11 +54,14 @@ void DeviceRecordReader::read(const kit::Message& line) {
         in_core_ = id && open_->cores.size() < most_cores_in_record;
         if (!in_core_) return;
         const Core core{.device = open_->task.as<TaskLine>()->device, .id = *id, .family = Family::v100};
-        open_->cores.push_back({core, line.place(), line.file_index, true, {line.evidence()}});
+        open_->cores.push_back({core, line.place(), line.file_index, true});
         open_->cores.back().place.time = open_->task.place.time;
     } else if (in_core_) {
-        read_core_register(text, std::get<Core>(open_->cores.back().message));
-        if (text.starts_with("AIC_ERROR=")) open_->cores.back().evidence = {line.evidence(text)};
+        Event& core = open_->cores.back();
+        read_core_register(text, std::get<Core>(core.message));
+        if (!text.starts_with("AIC_ERROR=")) return;
+        core.place.line = line.line;
+        core.evidence = {line.evidence(text)};
     }
 }
 
@@ -72,7 +75,11 @@ void DeviceRecordReader::close_record() {
     if (!open_) return;
     // Cut before its code, a core would pass for one that hit a trap.
     std::erase_if(open_->cores, [](const Event& core) { return core.as<Core>()->code.empty(); });
-    if (!open_->cores.empty()) records_.push_back(std::move(*open_));
+    if (!open_->cores.empty() && records_.size() == most_events_of_a_kind) {
+        ++left_out_;
+    } else if (!open_->cores.empty()) {
+        records_.push_back(std::move(*open_));
+    }
     open_.reset();
 }
 

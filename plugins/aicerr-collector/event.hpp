@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "messages.hpp"
@@ -9,6 +10,9 @@
 #include "npudiag/kit/log_process.hpp"
 
 namespace aicerr {
+
+// In one file, for one process.
+constexpr std::uint32_t most_events_of_a_kind = 20000;
 
 struct Event {
     Message message{};

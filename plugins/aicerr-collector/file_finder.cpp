@@ -66,9 +66,17 @@ void FileFinder::index_kernel_jsons(const std::vector<Incident>& incidents) {
                 wanted->second.push_back(file.index());
                 jsons_.try_emplace(file.index(), json);
             }
-        } catch (const kit::JsonError& error) {
-            json_errors_.emplace(file.index(), error.what());
+        } catch (const kit::JsonError&) {
+            continue;  // check_json reports it, if it has the name of an incident's kernel
         }
+    }
+}
+
+void FileFinder::check_json(std::size_t file) {
+    try {
+        parse_kernel_json(input_.read(file));
+    } catch (const kit::JsonError& error) {
+        input_.report_damaged(file, error.what(), "the kernel's description is missing");
     }
 }
 
@@ -125,9 +133,11 @@ void FileFinder::find_kernel_files(const Incident& incident, const Vicinity& vic
     for (const std::string& stem : stems) {
         object_names.push_back(stem + ".o");
         const std::optional<std::size_t> json = index_.find(stem + ".json", vicinity);
-        if (json && !files.kernel_json && json_errors_.contains(*json)) {
-            input_.report_damaged(*json, json_errors_[*json], "the kernel's description is missing");
-        }
+        if (json && !files.kernel_json) check_json(*json);
+    }
+    if (const Logged<WrittenFile> object = incident.written(WrittenFile::Kind::object)) {
+        if (kernel.empty() || kernel.starts_with(object->name.substr(0, object->name.rfind('.'))))
+            object_names.push_back(object->name);
     }
     for (const std::string& name : object_names) {
         if (!files.object) files.object = input_.found(resolve(name, incident, vicinity).file);

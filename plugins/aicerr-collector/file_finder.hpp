@@ -29,6 +29,7 @@ private:
     void find_logs(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files) const;
     void find_dump(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files);
     void find_kernel_files(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files);
+    void check_json(std::size_t file);
     void find_sources(const std::vector<std::string>& stems, const Vicinity& vicinity, IncidentFiles& files) const;
     void find_missing_kernel_files(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files);
     Resolved resolve(const std::string& name, const Incident& incident, const Vicinity& vicinity);
@@ -38,7 +39,7 @@ private:
     GraphFiles graphs_;
     std::map<std::string, std::vector<std::size_t>, std::less<>> jsons_by_kernel_;
     std::map<std::size_t, KernelJson> jsons_;
-    std::map<std::size_t, std::string> json_errors_;
+
     std::map<std::size_t, std::map<std::string, std::string>> mappings_;
 };
 

@@ -45,17 +45,22 @@ std::string identity_lines(const npudiag::Finding& fault) {
     return text;
 }
 
+std::string where_collected(const StoredIncident& incident, std::string_view node) {
+    if (!incident.collected_as) return "  They were not collected.\n";
+    if (node.empty()) return "  Their copies are in collection/, beside this file.\n";
+    return fmt::format("  Their copies are in the output folder of {}, under aicerr-collector/{}/collection/.\n", node,
+                       incident_folder(*incident.collected_as));
+}
+
 std::string file_lines(const StoredIncident& incident, std::string_view node) {
     std::string text;
     for (const auto& [folder, path] : incident.files) text += fmt::format("  {:<9} {}\n", folder, path);
+    text += where_collected(incident, node);
     for (const npudiag::Finding& other : incident.others) {
         if (other.rule == "missing-input") text += fmt::format("  {:<9} {}\n", "missing", other.facts["name"].string());
         if (other.rule == "kernel-mismatch") text += paragraph("mismatch", other.message);
     }
-    if (!incident.collected_as) return text + "  They were not collected.\n";
-    if (node.empty()) return text + "  Their copies are in collection/, beside this file.\n";
-    return text + fmt::format("  Their copies are in the output folder of {}, under aicerr-collector/{}/collection/.\n",
-                              node, incident_folder(*incident.collected_as));
+    return text;
 }
 
 // The file will be shown on terminals, and names in it come from logs.

@@ -65,7 +65,7 @@ public:
     JoinedProcess finish() {
         open_incidents_without_task();
         if (incidents_.empty()) {
-            std::erase_if(early_, [](const Event& event) { return event.as<Assert>() == nullptr; });
+            std::erase_if(early_, [](const Event& event) { return event.as<Assert>() == nullptr || event.in_plog; });
             return {{}, std::move(early_)};
         }
         place_early_lines();
@@ -217,8 +217,8 @@ private:
         for (Event& event : incident.events) {
             const TaskLine* known = event.as<TaskLine>();
             if (known == nullptr || name == known->kernel_name || !name.starts_with(known->kernel_name)) continue;
-            event.message = std::move(repeat.message);
-            event.evidence = std::move(repeat.evidence);
+            repeat.place.time = event.place.time;
+            event = std::move(repeat);
             return;
         }
     }

@@ -9,7 +9,7 @@ namespace aicerr {
 
 struct JoinedProcess {
     std::vector<Incident> incidents{};   // in the order in which they were opened
-    std::vector<Event> stray_asserts{};  // of a process that has no incident
+    std::vector<Event> stray_asserts{};  // on the console of a process that has no incident
 };
 
 JoinedProcess join_process(std::vector<Event> events);

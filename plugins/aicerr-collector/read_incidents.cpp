@@ -30,15 +30,16 @@ struct Gathered {
     std::map<std::string, std::uint64_t> time_limits_s{};  // by Process::family_key
 };
 
+std::string left_out_sentence(const Event& kept, std::uint64_t count) {
+    return fmt::format("{} has more than {} AI Core error lines of one kind; the last {} were not analysed.",
+                       kept.place.file, kit::with_commas(most_events_of_a_kind), kit::with_commas(count));
+}
+
 void gather_speaker(kit::SpeakerId speaker, SpeakerLog& log, const kit::Speakers& speakers, Gathered& gathered) {
     const kit::Process& process = speakers.process(speaker);
     ProcessLines& lines = gathered.processes.try_emplace(process.key(), ProcessLines{process}).first->second;
     std::vector<Event> events = log.finish();
-    if (log.left_out() > 0) {
-        lines.left_out.push_back(fmt::format(
-            "{} has more than {} AI Core error lines of one kind; the last {} were not analysed.",
-            events.front().place.file, kit::with_commas(most_events_of_a_kind), kit::with_commas(log.left_out())));
-    }
+    if (log.left_out() > 0) lines.left_out.push_back(left_out_sentence(events.front(), log.left_out()));
     for (Event& event : events) {
         event.place = speakers.place(speaker, std::move(event.place));
         // Whole seconds are the time at which Python saw the error, not that of a lead.
@@ -130,7 +131,8 @@ void join_processes(Gathered gathered, Reading& reading) {
     std::vector<Event> stray_asserts;
     for (auto& [key, lines] : gathered.processes) {
         JoinedProcess joined = join_process(std::move(lines.events));
-        if (!lines.process.pid) {
+        // An untagged line takes whichever pid is printed next, and that may be a launcher's.
+        if (!lines.process.pid || lines.process.tag.empty()) {
             std::move(joined.stray_asserts.begin(), joined.stray_asserts.end(), std::back_inserter(stray_asserts));
         }
         if (joined.incidents.empty()) continue;
@@ -173,7 +175,9 @@ Reading read_incidents(const ReadLogs& read_logs) {
 
     DeviceRecordJoiner records(reading.incidents);
     for (auto& [speaker, log] : device_logs) {
-        for (DeviceRecord& record : log.finish()) records.add(std::move(record), speakers.process(speaker).machine);
+        std::vector<DeviceRecord> found = log.finish();
+        if (log.left_out() > 0) reading.left_out.push_back(left_out_sentence(found.front().task, log.left_out()));
+        for (DeviceRecord& record : found) records.add(std::move(record), speakers.process(speaker).machine);
     }
     sort_incidents(reading.incidents);
     return reading;

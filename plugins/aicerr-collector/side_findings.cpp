@@ -50,8 +50,8 @@ Finding overwritten_finding(const Incident& incident, const std::vector<std::uin
     using Source = ArgWords::Source;
     constexpr std::size_t most_listed = 4;
     Finding finding{.rule = "args-overwritten",
-                    .message = fmt::format("The {} of {} changed while it ran, so something wrote over that memory.",
-                                           arguments_text(indexes), kernel_on_device(incident)),
+                    .message = fmt::format("Something wrote over {} of {} while it ran.", arguments_text(indexes),
+                                           kernel_on_device(incident)),
                     .advice = std::string(advice_for("args-overwritten")),
                     .facts = task_facts(incident).set("indexes", indexes),
                     .role = Role::cause};

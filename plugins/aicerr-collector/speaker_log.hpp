@@ -15,8 +15,6 @@
 
 namespace aicerr {
 
-constexpr std::uint32_t most_events_of_a_kind = 20000;
-
 class SpeakerLog {
 public:
     void add(Message message, const npudiag::kit::Message& line);

@@ -34,7 +34,9 @@ std::string core_cause(const Incident& incident) {
         const ErrorBit* error = find_error_bit(core->family, number);
         if (error == nullptr) return fmt::format("hardware error number {}, which npudiag does not know", number);
         const std::string_view type = error_type_of(*core, number);
-        return type.empty() ? std::string(error->meaning) : fmt::format("{} ({})", error->meaning, type);
+        if (type.empty()) return std::string(error->meaning);
+        // The type settles what the table leaves open.
+        return fmt::format("{} ({})", error->meaning.substr(0, error->meaning.find(", or ")), type);
     }
     if (incident.timed_out()) return "it did not finish within the time limit";
     if (!core) return "no core line in the input says why";

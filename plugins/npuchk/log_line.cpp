@@ -11,8 +11,8 @@ namespace {
 constexpr std::size_t absent = std::string_view::npos;
 
 std::string_view take_word(std::string_view& text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    const std::string_view word = text.substr(0, text.find(' '));
+    while (text.starts_with(' ')) text.remove_prefix(1);
+    const std::string_view word(text.begin(), std::find(text.begin(), text.end(), ' '));
     text.remove_prefix(word.size());
     return word;
 }
@@ -66,7 +66,10 @@ bool is_letter_or_digit(char c) { return kit::is_digit(c) || (c >= 'a' && c <= '
 // The first `[Error<letters and digits>]`, without its brackets.
 std::string_view find_error_class(std::string_view line) {
     constexpr std::string_view opening = "[Error";
-    for (std::size_t at = 0; (at = line.find(opening, at)) != absent; ++at) {
+    // This sees every line. Trace lines are full of brackets and capitals, but have few small r's.
+    for (std::size_t letter = 2; (letter = line.find('r', letter)) != absent; ++letter) {
+        const std::size_t at = letter - 2;
+        if (line[at] != '[' || !line.substr(at).starts_with(opening)) continue;
         std::size_t end = at + opening.size();
         while (end < line.size() && is_letter_or_digit(line[end])) ++end;
         if (end > at + opening.size() && line.substr(end).starts_with(']')) return line.substr(at + 1, end - at - 1);

@@ -1,6 +1,7 @@
 #include "log_parser.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "frame_kinds.hpp"
@@ -14,8 +15,9 @@ constexpr std::size_t most_not_modelled = 8;
 // An error stands next to its access line, so the latest few of a block are enough.
 constexpr std::size_t most_accesses = 512;
 
-bool take_prefix(std::string_view& text, std::string_view prefix) {
-    if (!text.starts_with(prefix)) return false;
+// Inlined, each comparison is a few instructions in place of a call to memcmp.
+[[gnu::always_inline]] inline bool take_prefix(std::string_view& text, std::string_view prefix) {
+    if (text.size() < prefix.size() || std::memcmp(text.data(), prefix.data(), prefix.size()) != 0) return false;
     text.remove_prefix(prefix.size());
     return true;
 }
@@ -71,16 +73,16 @@ bool LogParser::read_frame(const Line& line) {
 
 void LogParser::read_trace(const Line& line) {
     std::string_view text = line.text;
-    if (text.starts_with("### ")) return begin_block(line);
+    if (take_prefix(text, "### ")) return begin_block(line);
     if (take_prefix(text, " -------> Addr ")) return on_leaked(text);
     if (take_prefix(text, "[ALL] [TBUF_EVENT] ")) return on_buffer_event(text, line);
     if (take_prefix(text, "[Executor] [STAT] codes ")) {
         log_.complete = kit::take_number(text).has_value();
         return;
     }
-    const std::size_t pipe_end = text.starts_with('[') ? text.find(']') : std::string_view::npos;
-    if (pipe_end == std::string_view::npos) return;
-    text.remove_prefix(pipe_end + 1);
+    if (!take_prefix(text, "[")) return;
+    while (!text.empty() && text.front() != ']') text.remove_prefix(1);
+    if (!take_prefix(text, "]")) return;
     if (take_prefix(text, " [RECV_INST] ")) return on_received(text);
     if (take_prefix(text, " read  data ") || take_prefix(text, " write data ")) on_access(text);
 }

@@ -134,6 +134,8 @@ private:
 
     void remark_if_unverified(const ErrorGroup& group, const LogModules& modules) {
         const Frame* location = group.location();
+        // A leak's stack is only that of the launch.
+        if (group.error_class() == "ErrorLeak") return;
         if (location == nullptr || location->line == 0 || modules.at(location->module).verified) return;
         if (!unverified_.insert(location->module).second) return;
         run_.remark(

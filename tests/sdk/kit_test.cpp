@@ -51,6 +51,11 @@ TEST_CASE("UTF-16 cut at any byte decodes the same") {
     }
 }
 
+TEST_CASE("stray bytes before ASCII are not taken for a byte order mark") {
+    CHECK(kit::utf16_encoding("\xff\xfe a log that goes on in plain ASCII\r\n") == nullptr);
+    CHECK(kit::utf16_encoding("\xff\xfe\x97\x7b\x50\x5b") != nullptr);
+}
+
 TEST_CASE("a stray byte before a letter is not taken for GBK") {
     CHECK(kit::decode_text("\xe9t\xe9s") == "\xe9t\xe9s");
 }

@@ -63,6 +63,7 @@ rules:
   - id: aicore-timeout
     summary: A kernel ran until its time limit and never ended
     role: either
+    stops_kernel: true
     match: ['@507014', '@507034', 'retCode=0x25, [aicore timeout]', 'retCode=0x30, [vector core timeout]']
     cause: An unmatched flag or barrier, an endless loop, or a fused collective whose peer is gone.
     look_at: [code, peer]

@@ -45,7 +45,11 @@ private:
 void link_followers(const std::vector<Outcome>& outcomes, const KernelFaultIndex& faults, Report& report) {
     for (std::size_t at = 0; at < outcomes.size(); ++at) {
         const Match* cause = outcomes[at].cause;
-        if (cause == nullptr) continue;
+        if (cause == nullptr) {
+            const std::vector<const KernelFault*> same = faults.of(*outcomes[at].lead);
+            if (outcomes[at].rule->is_kernel_fault() && !same.empty()) report.links.push_back({{at}, {0, same[0]}});
+            continue;
+        }
         const auto own = std::find_if(outcomes.begin(), outcomes.end(),
                                       [&](const Outcome& outcome) { return outcome.rule->id == cause->rule; });
         if (own != outcomes.end()) {
@@ -63,7 +67,7 @@ const KernelFault* link_kernel_faults(const std::vector<Outcome>& outcomes, cons
     std::set<const KernelFault*> linked;
     for (std::size_t at = 0; at < outcomes.size(); ++at) {
         const Outcome& outcome = outcomes[at];
-        if (!outcome.rule->stops_kernel || outcome.severity != npudiag::Severity::error) continue;
+        if (!outcome.rule->stops_kernel || outcome.rule->role != RuleRole::root || outcome.rule->warning) continue;
         std::vector<const Match*> matches{outcome.lead};
         matches.insert(matches.end(), outcome.matches.begin(), outcome.matches.end());
         for (const Match* match : matches) {

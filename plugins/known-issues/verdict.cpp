@@ -38,7 +38,7 @@ std::string headline_sentence(const std::vector<Outcome>& outcomes) {
     const std::vector<std::string>& own_codes =
         leader.cause == nullptr && leader.rule->is_fault() ? leader.rule->codes : none;
     for (const Outcome& outcome : outcomes) {
-        if (outcome.cause == nullptr) continue;
+        if (outcome.cause == nullptr || outcome.rule->is_kernel_fault()) continue;
         for (const std::string& code : outcome.lead->codes) {
             if (is_numeric_code(code) && std::count(own_codes.begin(), own_codes.end(), code) == 0)
                 return fmt::format(" Error {} is only a consequence.", code);
@@ -71,7 +71,8 @@ std::string verdict_with_kernel_fault(const Story& story) {
         return fmt::format("{}; this {}stopped {}.{}", statement, leader.rule->certain ? "" : "likely ",
                            describe_kernel(*story.explained), headline);
 
-    const bool is_failure = leader.severity == Severity::error && leader.rule->is_fault();
+    const bool is_failure =
+        leader.severity == Severity::error && leader.rule->is_fault() && !leader.rule->is_kernel_fault();
     if (is_failure && (leader.rule->role == RuleRole::root || comes_before_kernel_fault(story)))
         return fmt::format("{}{}, and {} faulted.{}", statement, whereabouts_of(leader),
                            describe_kernel(story.kernel_faults[0]), headline);

@@ -103,7 +103,7 @@ std::vector<npudiag::Detail> details_of(const Outcome& outcome, const Facts& fac
     const RuleText& rule = *outcome.rule;
     std::vector<npudiag::Detail> details;
     const std::string cause = fill_in(rule.cause, facts);
-    details.push_back({"cause", rule.certain ? cause : "likely: " + as_clause(cause) + "."});
+    details.push_back({"cause", rule.certain ? cause : "(likely) " + as_sentence(cause)});
     for (const char* name : {"code", "hccl_result"}) {
         if (const auto code = facts.find(name); code != facts.end())
             details.push_back({"code", describe_code(code->second)});
@@ -124,6 +124,21 @@ std::vector<npudiag::Detail> details_of(const Outcome& outcome, const Facts& fac
         details.push_back({"note", fmt::format("Ray left out {} from other processes; RAY_DEDUP_LOGS=0 keeps them",
                                                kit::counted(lost_copies, "copy", "copies"))});
     return details;
+}
+
+std::string advice_for(const Outcome& outcome, const Facts& facts) {
+    const RuleText& rule = *outcome.rule;
+    if (const Match* cause = outcome.cause) {
+        return fmt::format("This likely follows from {} at {}:{}, so mend that first. If it stays: {}.",
+                           cause->rule.empty() ? "the AI Core error" : cause->rule, kit::base_name(cause->place.file),
+                           cause->place.line, as_clause(fill_in(rule.fix, facts)));
+    }
+    std::string advice = advice_of(rule, facts);
+    if (rule.role == RuleRole::victim)
+        advice +=
+            " These logs show no rank with a fault of its own: collect the other ranks' logs, from every "
+            "machine, and analyse them together.";
+    return advice;
 }
 
 }  // namespace
@@ -188,7 +203,7 @@ npudiag::Finding finding_of(const Outcome& outcome) {
     const std::vector<const Match*> processes = processes_of(outcome);
 
     npudiag::Finding finding{rule.id, as_sentence(statement_of(outcome, facts) + whereabouts_of(outcome))};
-    finding.advice = advice_of(rule, facts);
+    finding.advice = advice_for(outcome, facts);
     finding.evidence = evidence_of(outcome, processes);
     finding.facts = reported_facts(outcome, facts);
     finding.severity = outcome.severity;
@@ -198,15 +213,6 @@ npudiag::Finding finding_of(const Outcome& outcome) {
     finding.details = details_of(outcome, facts, processes);
     finding.count = 0;
     for (const Match* match : processes) finding.count += match->count;
-    if (rule.role == RuleRole::victim && outcome.cause == nullptr)
-        finding.advice +=
-            " These logs show no rank with a fault of its own: collect the other ranks' logs, from every "
-            "machine, and analyse them together.";
-    if (outcome.cause != nullptr) {
-        const std::string cause = outcome.cause->rule.empty() ? "the AI Core error" : outcome.cause->rule;
-        finding.details.push_back({"note", fmt::format("likely a consequence of {} at {}:{}; mend that first", cause,
-                                                       outcome.cause->place.file, outcome.cause->place.line)});
-    }
     return finding;
 }
 

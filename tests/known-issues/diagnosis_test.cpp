@@ -180,6 +180,13 @@ TEST_CASE("an AI Core error follows only a root that explains it") {
     CHECK(beside.findings[0].verdict.find("kernel Gather on device 3") != std::string::npos);
 }
 
+TEST_CASE("a timeout that is logged first is folded under its AI Core error, and leaves it the verdict") {
+    const std::vector<KernelFault> faults{{1, "It stopped.", "", std::nullopt, 0, "K", "out.log"}};
+    const Report report = report_on({{"out.log", std::string("sync failed: 507014\n") + core_line}}, faults);
+    CHECK(outline(report) == "aicore-timeout<aicore-error");
+    CHECK(report.findings[0].verdict.empty());
+}
+
 TEST_CASE("the records tell other analyzers who failed") {
     const auto records =
         to_records(scan_texts(built_in_rules(), {{"a", "ErrCode=507054\nErrCode=507054\nstop reason = step\n"}}));

@@ -94,7 +94,7 @@ def test_ignored_lines_are_skipped(npudiag):
     (["--rules", "wrong.yaml"], "wrong.yaml:8: a rule has no key 'fx'; did you mean 'fix'?"),
     (["--rules", "absent.yaml"], "absent.yaml: the rule file cannot be read: No such file"),
     (["--rules", "input"], "holds no .yaml or .yml file"),
-    (["--rules", "large.yaml"], "larger than 4.0 MiB; raise max-pack-size"),
+    (["--rules", "large.yaml"], "larger than 4 MiB; raise max-pack-size"),
     (["--disable", "torch-om"], "did you mean 'torch-oom'?"),
     (["--ignore", "(a"], "--ignore '(a': the regular expression is wrong"),
 ])

@@ -60,7 +60,7 @@ Finding first_non_finite_finding(const Origin& origin, const Totals& totals) {
     for (const Json& line : record["details"].items())
         finding.details.push_back({line.at(0).string(), line.at(1).string()});
     if (totals.origin_dumps > 1) {
-        finding.details.push_back({"note", fmt::format("{} also with NaN or Inf in an output and none seen in an input",
+        finding.details.push_back({"note", fmt::format("NaN or Inf also seems to start afresh in {}",
                                                        kit::counted(totals.origin_dumps - 1, "later dump"))});
         if (!finding.facts.has("time_us"))
             finding.details.push_back({"note", "none has a time, so they are in order of name"});
@@ -84,9 +84,9 @@ void fold_followers(const Run& run, const Origin& origin, FindingId cause) {
         const Json finding = kit::parse_json(record.json);
         const Json& facts = finding["facts"];
         const std::string& file = finding["evidence"].at(0)["file"].string();
-        const bool was_given = facts.has("inputs_finite") && !facts["inputs_finite"].boolean();
+        const bool was_given = finding["role"].string() == "consequence";
         const bool is_later = facts["time_us"].integer() > origin_order(origin.record);
-        if (file == origin_file || (was_given && is_later && folder_part(file) == folder_part(origin_file))) {
+        if (was_given && is_later && folder_part(file) == folder_part(origin_file)) {
             followers.push_back(record.finding_id);
         }
     });

@@ -13,6 +13,7 @@ namespace {
 // The facts list every tensor; lines and pictures stop where no one would read on.
 constexpr std::size_t most_listed_tensors = 64;
 constexpr std::size_t most_pictured_tensors = 8;
+constexpr std::size_t least_tabled_tensors = 4;
 
 Json text_fact(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -55,25 +56,26 @@ Finding tensor_finding(const char* rule, const Dump& dump, const Array& array) {
     return finding;
 }
 
-std::string non_finite_advice(const Dump& dump, const Array& array) {
+std::string non_finite_advice(const Dump& dump, const Array& array, bool was_given) {
     if (is_input(array))
         return "Look at the operator that produced this input; a data dump of the step finds the first.";
     if (dump.name.is_exception) return "Look at the inputs and at the AI Core error first.";
-    if (has_non_finite_input(dump)) return "An input already had NaN or Inf: look at the operators before this one.";
+    if (was_given) return "An input already had NaN or Inf: look at the operators before this one.";
     return "Check this operator's inputs for values outside its domain, or too large for its type.";
 }
 
-Finding non_finite_finding(const Dump& dump, const Array& array, bool in_full) {
+Finding non_finite_finding(const Dump& dump, const Array& array, bool was_given, bool in_full) {
     const Statistics& statistics = *array.statistics;
     Finding finding = tensor_finding("non-finite", dump, array);
-    finding.message =
-        fmt::format("In {}, {} has {} among {}, the first at index {}.{}", subject_of(dump), array.tensor.label(),
-                    non_finite_text(statistics), kit::counted(array.elements, "value"),
-                    position_text(array, statistics.first_non_finite), type_caveat(array));
-    finding.advice = non_finite_advice(dump, array);
+    finding.message = fmt::format(
+        "In {}{}, {} has {} among {}, the first at index {}.{}", dump.name.is_exception ? "the exception dump of " : "",
+        subject_of(dump), array.tensor.label(), non_finite_text(statistics), kit::counted(array.elements, "value"),
+        position_text(array, statistics.first_non_finite), type_caveat(array));
+    finding.advice = non_finite_advice(dump, array, was_given);
     finding.facts.set("nan", statistics.nan).set("inf", statistics.inf).set("first_index", statistics.first_non_finite);
     finding.facts.set("time_us", dump.time_us);
-    if (!dump.name.is_exception) finding.facts.set("inputs_finite", !has_non_finite_input(dump));
+    // A kernel that crashed may well have done so over such an input; elsewhere they came from an earlier operator.
+    if (!dump.name.is_exception && was_given) finding.role = Role::consequence;
     if (in_full) {
         add_tensor_lines(array, finding.details);
         add_tensor_pictures(array, finding.visuals);
@@ -113,9 +115,12 @@ bool is_near_limit(const Array& array) {
 Finding near_limit_finding(const Dump& dump, const Array& array) {
     const Statistics& statistics = *array.statistics;
     Finding finding = tensor_finding("near-limit", dump, array);
-    finding.message = fmt::format("In {}, {} runs from {} to {}, close to the limit of {}.{}", subject_of(dump),
-                                  array.tensor.label(), extreme_text(array, statistics.min),
-                                  extreme_text(array, statistics.max), array.type_name(), type_caveat(array));
+    const std::string max = extreme_text(array, statistics.max);
+    const std::string values = statistics.min == statistics.max
+                                   ? "holds only " + max
+                                   : fmt::format("runs from {} to {}", extreme_text(array, statistics.min), max);
+    finding.message = fmt::format("In {}, {} {}, close to the limit of {}.{}", subject_of(dump), array.tensor.label(),
+                                  values, array.type_name(), type_caveat(array));
     finding.advice =
         array.type->is_integer()
             ? "If these are indexes or sizes, check where they come from: they may be uninitialised."
@@ -184,20 +189,44 @@ std::string dump_message(const Dump& dump, const std::vector<std::string>& untyp
     return message;
 }
 
-void add_listing(const Dump& dump, Finding& finding) {
-    if (const std::string task = task_text(dump.name); !task.empty()) finding.details.push_back({"task", task});
-    if (!dump.original_name.empty()) finding.details.push_back({"name", dump.original_name});
+std::vector<Detail> listing(const Dump& dump) {
+    std::vector<Detail> details;
+    if (const std::string task = task_text(dump.name); !task.empty()) details.push_back({"task", task});
+    if (!dump.original_name.empty()) details.push_back({"name", dump.original_name});
     for (std::size_t at = 0; at < std::min(dump.arrays.size(), most_listed_tensors); ++at) {
-        add_tensor_lines(dump.arrays[at], finding.details);
+        add_tensor_lines(dump.arrays[at], details);
     }
-    if (dump.arrays.size() > most_listed_tensors) {
-        finding.details.push_back({"note", "the JSON report lists the other tensors"});
-        return;
+    if (dump.arrays.size() > most_listed_tensors)
+        details.push_back({"note", "the JSON report lists the other tensors"});
+    return details;
+}
+
+std::vector<Json> pictures_of(const Dump& dump) {
+    std::vector<Json> pictures;
+    const std::size_t count = dump.arrays.size();
+    for (std::size_t at = 0; at < std::min(count, most_pictured_tensors); ++at) {
+        if (!dump.arrays[at].non_finite()) add_tensor_pictures(dump.arrays[at], pictures);
     }
-    if (!dump.arrays.empty()) finding.visuals.push_back(tensor_table(dump));
-    for (std::size_t at = 0; at < std::min(dump.arrays.size(), most_pictured_tensors); ++at) {
-        if (!dump.arrays[at].non_finite()) add_tensor_pictures(dump.arrays[at], finding.visuals);
+    if (count >= least_tabled_tensors && count <= most_listed_tensors) pictures.push_back(tensor_table(dump));
+    return pictures;
+}
+
+// Several warnings fill the screen before the dump's own note is reached, so the first of them lists the tensors.
+void list_tensors_early(const Dump& dump, std::vector<Finding>& findings) {
+    std::vector<Finding*> warnings;
+    for (Finding& finding : findings) {
+        if (finding.rule != "dump" && finding.rule != "near-limit") warnings.push_back(&finding);
     }
+    if (warnings.size() < 2) return;
+    Finding& first = **std::ranges::min_element(warnings, {}, [](const Finding* finding) {
+        return std::pair(finding->role == Role::consequence, finding->order);
+    });
+    std::vector<Detail> details = listing(dump);
+    for (const Detail& own : first.details) {
+        const bool is_new = std::ranges::count(details, own.text, &Detail::text) == 0;
+        if (own.label == "note" && is_new) details.push_back(own);
+    }
+    first.details = std::move(details);
 }
 
 Json identity_facts(const Dump& dump) {
@@ -219,7 +248,10 @@ Finding dump_finding(const Dump& dump, bool in_full) {
     finding.facts = identity_facts(dump);
     if (!dump.is_bare_payload) finding.facts.set("source", dump.name.is_exception ? "exception" : "data");
     finding.facts.set("original_name", text_fact(dump.original_name)).set("tensors", tensor_facts(dump));
-    if (in_full) add_listing(dump, finding);
+    if (in_full) {
+        finding.details = listing(dump);
+        finding.visuals = pictures_of(dump);
+    }
     for (const std::string& note : dump.notes) finding.details.push_back({"note", note});
     if (std::ranges::any_of(dump.arrays, [](const Array& array) { return array.all_zero; })) {
         finding.details.push_back(
@@ -250,11 +282,13 @@ std::vector<Finding> diagnose(const Dump& dump, bool in_full) {
     findings.push_back(dump_finding(dump, in_full));
     add_bad_addresses(dump, findings);
     for (const Damage& damage : dump.damage) findings.push_back(damage_finding(dump.path, damage));
+    const bool was_given = has_non_finite_input(dump);
     for (const Array& array : dump.arrays) {
-        if (array.non_finite()) findings.push_back(non_finite_finding(dump, array, in_full));
+        if (array.non_finite()) findings.push_back(non_finite_finding(dump, array, was_given, in_full));
         if (array.needed_bytes) findings.push_back(size_mismatch_finding(dump, array));
         if (is_near_limit(array)) findings.push_back(near_limit_finding(dump, array));
     }
+    if (in_full) list_tensors_early(dump, findings);
     return findings;
 }
 
@@ -265,16 +299,10 @@ const Array* made_non_finite(const Dump& dump) {
 }
 
 Json origin_record(const Dump& dump, const Array& output) {
-    std::vector<Detail> details;
-    if (const std::string task = task_text(dump.name); !task.empty()) details.push_back({"task", task});
-    std::size_t inputs = 0;
-    std::size_t inputs_checked = 0;
-    for (const Array& array : dump.arrays) {
-        if (!is_input(array)) continue;
-        if (++inputs <= most_pictured_tensors) add_tensor_lines(array, details);
-        if (array.statistics) ++inputs_checked;
-    }
-    add_tensor_lines(output, details);
+    std::vector<Detail> details = listing(dump);
+    const auto inputs = std::ranges::count_if(dump.arrays, is_input);
+    const auto inputs_checked =
+        std::ranges::count_if(dump.arrays, [](const Array& array) { return is_input(array) && array.statistics; });
     if (may_be_padding(output)) {
         details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
     }

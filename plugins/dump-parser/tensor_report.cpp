@@ -118,8 +118,8 @@ std::string position_text(const Array& array, std::uint64_t flat_index) {
 }
 
 void add_tensor_lines(const Array& array, std::vector<Detail>& details) {
-    details.push_back({array.tensor.label(), type_and_shape(array) + ": " + statistics_text(array)});
-    for (const std::string& file : array.files) details.push_back({"file", file});
+    const std::string files = array.files.empty() ? "" : "; written to " + kit::join(array.files, " and ");
+    details.push_back({array.tensor.label(), type_and_shape(array) + ": " + statistics_text(array) + files});
     if (!array.note.empty()) details.push_back({"note", array.tensor.label() + ": " + array.note});
 }
 

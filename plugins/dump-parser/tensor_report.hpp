@@ -23,7 +23,7 @@ std::string non_finite_text(const Statistics& statistics);
 // "37 = [2, 5]"
 std::string position_text(const Array& array, std::uint64_t flat_index);
 
-// Type, shape and statistics; then its files, and a note if it has one.
+// Type, shape, statistics and files; then a note if it has one.
 void add_tensor_lines(const Array& array, std::vector<Detail>& details);
 
 Json tensor_table(const Dump& dump);

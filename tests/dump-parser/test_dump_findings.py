@@ -35,7 +35,7 @@ def test_the_first_operator_is_found_by_time_and_its_followers_fold(npudiag, tmp
     first = result.findings()[0]
     assert (first["rule"], first["facts"]["op"], first["facts"]["inputs_checked"]) == ("first-non-finite", "z_first", 1)
     assert "z_first" in result.report["verdict"]
-    assert {f["facts"]["op"] for f in result.findings() if f.get("follows") == first["id"]} == {"z_first", "follower"}
+    assert {f["facts"]["op"] for f in result.findings() if f.get("follows") == first["id"]} == {"follower"}
     assert [sum(picture["counts"]) for picture in first["visuals"]] == [1, 31]
 
 
@@ -65,10 +65,13 @@ def test_many_dumps_give_a_summary_and_the_same_report_for_any_jobs(npudiag, tmp
     assert not any(finding.get("visuals") for finding in one.findings("dump"))
 
 
-def test_one_dump_is_listed_in_the_text_report(npudiag, tmp_path):
-    dump = make(tmp_path / NAME, "input:int32:2x50:fill=ramp", "output:float16:4:nan=1", "workspace:uint8:8")
+@pytest.mark.parametrize("outputs", [0, 1, 4])
+@pytest.mark.parametrize("name", [NAME, EXCEPTION])
+def test_one_dump_is_listed_in_the_text_report(npudiag, tmp_path, name, outputs):
+    with_nan = ["output:float16:4:nan=1"] * outputs
+    dump = make(tmp_path / name, "input:int32:2x50:fill=ramp", *with_nan, "workspace:uint8:8")
     text = " ".join(npudiag("run", "dump-parser", dump).stdout.split())
-    for part in ("int32 [2, 50]", "max 99, mean 49.5", f"{NAME}.input.0.int32.npy", f"{NAME}.workspace.0.bin"):
+    for part in ("int32 [2, 50]", "max 99, mean 49.5", f"{name}.input.0.int32.npy", f"{name}.workspace.0.bin"):
         assert part in text
 
 
@@ -116,7 +119,8 @@ def record(tmp_path, payload):
 
 
 def newer(unit, *fields, version=0, valid=1):
-    return struct.pack(f"<6I{5 + len(fields)}Q", 0x5A5A5A5A, version, valid, unit, 0, 40 + 8 * len(fields), 3, 2, 1, 0, 0, *fields)
+    head = struct.pack("<6I", 0x5A5A5A5A, version, valid, unit, 0, 40 + 8 * len(fields))
+    return head + struct.pack(f"<{5 + len(fields)}Q", 3, 2, 1, 0, 0, *fields)
 
 
 @pytest.mark.parametrize(
@@ -140,7 +144,9 @@ def test_an_overflow_is_tied_to_the_nearest_dump_of_its_task(npudiag, tmp_path, 
     assert overflow["facts"].items() >= (expected | {"model_id": 3, "stream_id": 2, "task_id": 1, "op": "near"}).items()
 
 
-@pytest.mark.parametrize("payload, rules", [(b"", []), (newer(1, valid=0), ["damaged-input"]), (newer(1), ["damaged-input"])])
+@pytest.mark.parametrize(
+    "payload, rules", [(b"", []), (newer(1, valid=0), ["damaged-input"]), (newer(1), ["damaged-input"])]
+)
 def test_a_quiet_or_broken_record_is_no_overflow(npudiag, tmp_path, payload, rules):
     assert [finding["rule"] for finding in run(npudiag, record(tmp_path, payload)).findings()] == rules
 

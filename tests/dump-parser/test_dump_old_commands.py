@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -65,6 +67,23 @@ def test_msaicerr_writes_beside_the_dump_and_then_types_a_bin(old, tmp_path):
     assert endings(tmp_path / "crash", EXCEPTION) == ["", ".input.0.bin", ".input.1.bin"]
     assert old("msaicerr", "-d", f"crash/{EXCEPTION}.input.0.bin", "-dtype", "float16", "-out", "out").returncode == 0
     assert np.load(tmp_path / f"out/{EXCEPTION}.input.0.float16.npy").tolist() == [2] * 4
+
+
+def test_msaicerr_writes_a_workspace_as_bytes(old, tmp_path):
+    assert old("msaicerr", "--data", f"my dumps/{NAME}", "--output_path=out").returncode == 0
+    assert np.load(tmp_path / f"out/{NAME}.workspace.0.int8.npy").shape == (4,)
+
+
+def test_msaicerr_reports_into_a_new_folder_and_exits_with_its_conclusion(old, tmp_path):
+    assert old("msaicerr", "-p", "crash", "-out", "no-logs").returncode == 8
+    make_logs = Path(__file__).resolve().parents[1] / "tools/make-logs"
+    subprocess.run([sys.executable, make_logs, tmp_path / "job", "--size", "1M"], check=True, capture_output=True)
+    assert old("msaicerr", "-p", "job", "-out", "out", "-dev", "0").returncode == 0
+    assert len(list(tmp_path.glob("out/info_*/aicerror_*_*/info.txt"))) == 1
+    assert list(tmp_path.glob("out/info_*/collection/plog/*"))
+    make(tmp_path / "job" / EXCEPTION, "input:float16:4:nan=1")
+    assert old("msaicerr", "-p", "job", "-out", "out").returncode == 104
+    assert len(list(tmp_path.glob("out/info_*"))) == 2
 
 
 @pytest.mark.parametrize(

@@ -20,11 +20,14 @@ void validate(const npudiag::Run& run) {
 void conclude(const npudiag::Run& run) {
     std::vector<aicpu::DeviceSummary> devices;
     aicpu::PeerComparison peers;
+    bool is_merged = false;
     run.records(aicpu::analyzer_name, aicpu::device_record_kind, [&](const npudiag::Record& record) {
         devices.push_back(aicpu::summary_from_json(npudiag::kit::parse_json(record.json), record.path("")));
+        is_merged = !record.path_prefix.empty();
         // The comparison keeps each name once, not once for each device.
         peers.add_device(std::exchange(devices.back().groups, {}));
     });
+    if (is_merged) run.remark("A merge does not copy the databases: they are in each machine's own output folder.");
     for (const npudiag::Finding& finding : aicpu::database_findings(devices)) run.report(finding);
     aicpu::report_devices(devices, peers.compare(), run.number("straggler-ratio"),
                           [&](const npudiag::Finding& finding) { run.report(finding); });

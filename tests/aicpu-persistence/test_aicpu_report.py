@@ -136,11 +136,11 @@ def test_a_merge_gives_what_one_run_gives(npudiag, tmp_path):
     merged = npudiag.json("merge", *parts)
     assert facts(merged, "straggler-device", "device") == [(3,)]
     assert facts(merged, "misplaced-rows", "device") == [(4,)]
-
-    def comparable(result):
-        return [{key: found[key] for key in found if key != "node"} for found in result.findings()]
-
-    assert comparable(merged) == comparable(whole)
+    assert "each machine's own output folder" in merged.report["analyzers"][0]["remarks"][0]
+    findings = merged.findings()
+    for item in findings + [evidence for found in findings for evidence in found.get("evidence", [])]:
+        item.pop("node", None)
+    assert findings == whole.findings()
 
 
 @pytest.mark.parametrize("records, options, file", [(9000, [], "ai_cpu.db"), (2000, ["--csv"], "aicpu.csv")])

@@ -141,7 +141,7 @@ std::vector<unsigned> numbers_of_masks(const std::array<std::uint64_t, 3>& words
     };
     std::vector<unsigned> numbers;
     for (const Span span : {Span{0, 0, 63, 0}, Span{1, 0, 63, 64}, Span{2, 0, 16, 128}, Span{2, 32, 62, 113}}) {
-        for (unsigned bit = span.first_bit; bit <= span.last_bit; ++bit) {
+        for (unsigned bit = span.first_bit; bit <= span.last_bit && (words[span.word] >> bit) != 0; ++bit) {
             if (((words[span.word] >> bit) & 1U) != 0) numbers.push_back(span.number_of_bit_0 + bit);
         }
     }

@@ -106,7 +106,6 @@ struct Grammar {
     std::optional<Message> (*parse)(std::string_view text);
 };
 
-// The shortest literal sets the speed of the search.
 const std::array grammars{
     Grammar{", error code = ", [](std::string_view text) { return as_message(parse_core_line(text)); }},
     Grammar{"extend info: errcode", [](std::string_view text) { return as_message(parse_extend_line(text)); }},
@@ -141,8 +140,11 @@ const std::array grammars{
 const std::vector<std::string>& message_literals() {
     static const std::vector<std::string> literals = [] {
         std::vector<std::string> all;
-        all.reserve(grammars.size());
-        for (const Grammar& grammar : grammars) all.emplace_back(grammar.literal);
+        for (const Grammar& grammar : grammars) {
+            if (grammar.literal != "[AIC_INFO] ") all.emplace_back(grammar.literal);
+        }
+        // A byte longer, as the shortest literal sets the speed of the search: args, block_dim, dev_func, input, ...
+        for (const char key : std::string_view("abdinotw")) all.push_back(std::string("[AIC_INFO] ") + key);
         return all;
     }();
     return literals;

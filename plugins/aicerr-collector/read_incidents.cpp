@@ -30,6 +30,18 @@ struct Gathered {
     std::map<std::string, std::uint64_t> time_limits_s{};  // by Process::family_key
 };
 
+// The host makes one pass for literals of up to 14 bytes and another for longer ones. Some of ours cannot be longer,
+// so the ends of the others stand for them.
+kit::LogQuery incident_query() {
+    constexpr std::size_t longest_literal_bytes = 14;
+    kit::LogQuery query{message_literals()};
+    query.literals.emplace_back(device_record_tag);
+    for (std::string& literal : query.literals) {
+        literal.erase(0, literal.size() - std::min(literal.size(), longest_literal_bytes));
+    }
+    return query;
+}
+
 std::string left_out_sentence(const Event& kept, std::uint64_t count) {
     return fmt::format("{} has more than {} AI Core error lines of one kind; the last {} were not analysed.",
                        kept.place.file, kit::with_commas(most_events_of_a_kind), kit::with_commas(count));
@@ -153,11 +165,9 @@ void join_processes(Gathered gathered, Reading& reading) {
 }  // namespace
 
 Reading read_incidents(const ReadLogs& read_logs) {
-    kit::LogQuery query{message_literals()};
-    query.literals.emplace_back(device_record_tag);
     std::map<kit::SpeakerId, SpeakerLog> logs;
     std::map<kit::SpeakerId, DeviceRecordReader> device_logs;
-    const kit::Speakers speakers = read_logs(query, [&](const kit::Message& line) {
+    const kit::Speakers speakers = read_logs(incident_query(), [&](const kit::Message& line) {
         if (kit::contains(line.text, device_record_tag)) {
             device_logs[line.speaker].read(line);
         } else if (std::optional<Message> message = parse_message(line.text)) {

@@ -34,6 +34,10 @@ RunResult Experiment::reproduce() {
         cure_link_failure(baseline_);
         ++clean_runs;
     }
+    if (!baseline_.symptom() && kernels_) {
+        throw GiveUp("the fault showed at first, but no longer after the kernels had to be generated again",
+                     "If the fault is rare, raise --confirm.");
+    }
     if (!baseline_.symptom()) return baseline_;
     kernels_.reset();
     load_kernels();
@@ -85,6 +89,7 @@ Verdict Experiment::try_variant(const Trial& trial) {
     runner_.record(trial, kernels_->describe(trial.variant), result, judgement);
     cure_link_failure(result);
     if (kernels_->intact()) return judgement.verdict;
+    kernels_->apply_unchanged();
     if (workspace_.use_installed_config()) throw StartOver{};
     throw GiveUp("the test generates its kernels anew in each run, so no edit of them takes effect",
                  "Check that the test neither sets force_overwrite nor deletes kernel_aicore.");

@@ -95,7 +95,8 @@ Finding faulty_line(const Place& place, const std::vector<Place>& needs, bool ne
         needed.push_back(with_source(need));
         needed_facts.push(need.facts());
     }
-    const std::string after = needs.empty() ? "" : ", once " + kit::join(needed, " and ") + " has run";
+    const std::string after =
+        needs.empty() ? "" : ", once " + kit::join(needed, " and ") + (needs.size() == 1 ? " has run" : " have run");
     finding.message = fmt::format("The {} comes from {} of {}{}.", the_fault(account), statement_in_words(place),
                                   place.kernel_file, after);
     finding.verdict = fmt::format("The {} comes from {} of kernel {}{}. With it off, the test ran {} without the {}.",

@@ -11,6 +11,7 @@ namespace {
 Scanned scan(const Run& run) {
     const Options options = read_options(run);
     if (options.mode == Mode::read_traces) return scan_traces(run);
+    if (!run.files().empty()) run.remark("PATH was not read: stored traces are read only with no other work to do.");
     if (options.mode == Mode::map_line) {
         map_line(run, options);
     } else {

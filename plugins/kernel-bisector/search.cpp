@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "bisection.hpp"
@@ -10,11 +11,11 @@
 namespace npudiag::bisector {
 namespace {
 
-constexpr unsigned most_attempts = 4;
+constexpr unsigned most_contradictions = 5;
 constexpr std::size_t most_causes = 3;
 constexpr std::size_t most_needs = 3;
 // Pipes run behind the scalar unit, so the fault may be a few operations before the PC.
-constexpr std::size_t pc_lag_operations = 8;
+constexpr std::size_t pc_lag_operations = 4;
 
 // A pass that the search went by has turned out false.
 struct Contradiction {};
@@ -60,36 +61,59 @@ public:
 
     Answer run() {
         ledger_.note(space_.without({}), Verdict::fails);
-        for (unsigned attempt = 1; attempt <= most_attempts; ++attempt) {
+        for (unsigned contradictions = 0; contradictions < most_contradictions;) {
             try {
-                return hint_holds() ? found({{*problem_.likely_operation}}) : search_operations();
+                weigh_flakiness();
+                const unsigned proof_before = proof_;
+                Answer answer = attempt();
+                // What was believed before the test proved flaky has to be asked again.
+                if (proof_ == proof_before) return answer;
             } catch (const Contradiction&) {
-                repeats_ = std::max(repeats_ + 1, attempt * problem_.confirm);
-            } catch (const Stuck& stuck) {
-                return settle(stuck);
+                repeats_ = std::max(repeats_ + 1, ++contradictions * problem_.confirm);
             }
         }
         return {.reason = "the verdicts kept contradicting each other, as they do when a fault shows only rarely"};
     }
 
 private:
-    // Clean runs for a pass that steers the search, and for one that the answer rests on.
-    unsigned repeats() const { return ledger_.flaky() ? proof() : repeats_; }
-    unsigned proof() const { return std::max(repeats_, problem_.confirm); }
+    Answer attempt() {
+        try {
+            return hint_holds() ? found({{*problem_.likely_operation}}) : search_operations();
+        } catch (const Stuck& stuck) {
+            return settle(stuck);
+        }
+    }
+
+    // A flaky test gets as many clean runs as leave luck a chance of 1 in 10^confirm, within limits.
+    void weigh_flakiness() {
+        const unsigned confirm = problem_.confirm;
+        if (ledger_.flaky() || repeats_ > 1) {
+            const double needed = std::ceil(confirm / -std::log10(ledger_.miss_chance()));
+            proof_ = std::max(proof_, static_cast<unsigned>(std::clamp(needed, 2.0 * confirm, 5.0 * confirm)));
+            repeats_ = std::max(repeats_, confirm);
+        }
+        proof_ = std::max({proof_, repeats_, confirm});
+    }
+
+    Verdict ask_ledger(const Trial& trial, unsigned clean_runs, unsigned tries) {
+        const Verdict verdict = ledger_.ask(trial, {clean_runs, std::min(clean_runs, problem_.confirm), tries});
+        weigh_flakiness();
+        return verdict;
+    }
 
     Verdict ask(Variant variant, std::string purpose, std::size_t about, unsigned clean_runs, std::size_t left = 0) {
         const Span span = space_.span(about, about);
-        return ledger_.ask({std::move(variant), std::move(purpose), span, span, left}, clean_runs, 2);
+        return ask_ledger({std::move(variant), std::move(purpose), span, span, left}, clean_runs, 2);
     }
 
     void recheck_pass(const Boundary& boundary) {
         if (!boundary.bracket.passing) return;
-        const Verdict verdict = ask(boundary.last_pass, "the last pass again", boundary.suspects.front(), proof());
+        const Verdict verdict = ask(boundary.last_pass, "the last pass again", boundary.suspects.front(), proof_);
         if (verdict == Verdict::fails) throw Contradiction{};
     }
 
     bool cures(const ItemList& off) {
-        const Verdict verdict = ask(space_.without(off), "everything on but the suspect", off.back(), proof(), 1);
+        const Verdict verdict = ask(space_.without(off), "everything on but the suspect", off.back(), proof_, 1);
         if (verdict == Verdict::unjudged) throw Stuck{off, "the run that would confirm the line could not be judged"};
         return verdict == Verdict::passes;
     }
@@ -105,8 +129,8 @@ private:
             const Trial trial{ladder.variant(count, so_far),
                               fmt::format("{} of {} {} on", count, items.size(), ladder.noun),
                               span(so_far.passing.value_or(0), count), span(count, so_far.failing),
-                              (halvings(outcomes) * (repeats() + 1) / 2) + proof() + 1};
-            const Verdict verdict = ledger_.ask(trial, repeats(), tries);
+                              (halvings(outcomes) * (repeats_ + 1) / 2) + proof_ + 1};
+            const Verdict verdict = ask_ledger(trial, repeats_, tries);
             if (verdict == Verdict::passes) boundary.last_pass = trial.variant;
             return verdict;
         };
@@ -127,8 +151,7 @@ private:
         const std::size_t item = *problem_.likely_operation;
         const ItemList operations = space_.all(ItemKind::operation);
         if (operations.empty() || space_.kernel_of(operations.front()) != space_.kernel_of(item)) return false;
-        return ask(space_.only({item}), "only the operation at the PC on", item, repeats(), proof()) ==
-                   Verdict::fails &&
+        return ask(space_.only({item}), "only the operation at the PC on", item, repeats_, proof_) == Verdict::fails &&
                cures({item}) && !(ledger_.flaky() && fails_without(item, {}));
     }
 
@@ -182,27 +205,26 @@ private:
 
     // Whether the fault shows with `others` on and `item` off.
     bool fails_without(std::size_t item, const ItemList& others) {
-        return ask(space_.only(others), "only what the suspect needs on", item, repeats()) == Verdict::fails;
+        const unsigned clean_runs = others.empty() && repeats_ == 1 ? 1 : proof_;
+        return ask(space_.only(others), "only what the suspect needs on", item, clean_runs) == Verdict::fails;
     }
 
     Cause explain(const Boundary& boundary, const ItemList& known) {
         Cause cause{boundary.suspects.front()};
-        ItemList earlier;
-        if (ask(space_.only({cause.item}), "only the suspect on", cause.item, repeats()) != Verdict::fails) {
-            earlier = space_.in_kernel(space_.kernel_of(cause.item), ItemKind::operation);
-            std::erase_if(earlier, [&](std::size_t item) {
-                return item >= cause.item || std::count(known.begin(), known.end(), item) > 0;
-            });
-            const Variant own_kernel = space_.only(joined(earlier, {cause.item}));
-            const Verdict verdict = ask(own_kernel, "only the suspect's kernel on", cause.item, proof());
-            if (verdict != Verdict::fails) recheck_pass(boundary);
-            if (verdict == Verdict::passes) {
+        ItemList earlier = space_.in_kernel(space_.kernel_of(cause.item), ItemKind::operation);
+        std::erase_if(earlier, [&](std::size_t item) {
+            return item >= cause.item || std::count(known.begin(), known.end(), item) > 0;
+        });
+        const Variant own_kernel = space_.only(joined(earlier, {cause.item}));
+        cause.needs_more = !find_needs(cause, earlier);
+        if (cause.needs_more) {
+            recheck_pass(boundary);
+            if (ask(own_kernel, "only the suspect's kernel on", cause.item, proof_) == Verdict::passes) {
                 throw Stuck{{cause.item},
-                            "the fault needs several kernels to run, so this operation may only make the data that "
+                            "the fault needs several kernels to run, so the suspect may only make the data that "
                             "another kernel stops on",
                             true};
             }
-            cause.needs_more = verdict == Verdict::unjudged || !find_needs(cause, earlier);
         }
         if (fails_without(cause.item, joined(earlier, cause.needs))) throw Contradiction{};
         return cause;
@@ -213,10 +235,16 @@ private:
         const auto variant = [&](std::size_t count, const Bracket& /*so_far*/) {
             return space_.only(joined(joined(slice(earlier, 0, count), cause.needs), {cause.item}));
         };
-        while (ask(variant(0, {}), "only the suspect and what it needs on", cause.item, repeats()) != Verdict::fails) {
+        const auto fails_with = [&](std::size_t count, const char* purpose, unsigned clean_runs) {
+            return ask(variant(count, {}), purpose, cause.item, clean_runs) == Verdict::fails;
+        };
+        while (!fails_with(0, cause.needs.empty() ? "only the suspect on" : "only it and what it needs on", repeats_)) {
             if (cause.needs.size() == most_needs) return false;
             const Boundary boundary = climb({earlier, "earlier operations", variant});
-            if (!boundary.bracket.exact()) return false;
+            // The bisection takes it on trust that all of them together are enough.
+            if (!boundary.bracket.exact() || !fails_with(boundary.bracket.failing, "its kernel up to it on", proof_)) {
+                return false;
+            }
             if (boundary.suspects.empty()) break;
             recheck_pass(boundary);
             cause.needs.insert(cause.needs.begin(), boundary.suspects.front());
@@ -233,7 +261,7 @@ private:
             ItemList others = items_of(causes);
             std::erase(others, cause.item);
             const Variant variant = space_.without(others);
-            if (ask(variant, "everything on but the other causes", cause.item, proof()) == Verdict::fails) {
+            if (ask(variant, "everything on but the other causes", cause.item, proof_) == Verdict::fails) {
                 kept.push_back(cause);
             }
         }
@@ -272,12 +300,12 @@ private:
     }
 
     Answer found(std::vector<Cause> causes) const {
-        return {.conclusion = Conclusion::found, .causes = std::move(causes), .clean_runs = proof()};
+        return {.conclusion = Conclusion::found, .causes = std::move(causes), .clean_runs = proof_};
     }
 
     // Even a kernel is named only if the program passes without it.
     Answer settle(const Stuck& stuck) {
-        Answer answer{Conclusion::undecided, {}, stuck.suspects, stuck.reason, stuck.wants_kernel, proof()};
+        Answer answer{Conclusion::undecided, {}, stuck.suspects, stuck.reason, stuck.wants_kernel, proof_};
         const std::size_t first = stuck.suspects.front();
         const std::size_t kernel = space_.kernel_of(first);
         if (kernel != space_.kernel_of(stuck.suspects.back())) return answer;
@@ -287,7 +315,7 @@ private:
                                    ask(space_.only(stuck.suspects), "only the suspects on", first, 1) == Verdict::fails;
             if (!by_itself) return answer;
         }
-        if (ask(space_.without(own), "everything on but the suspect kernel", first, proof()) == Verdict::passes) {
+        if (ask(space_.without(own), "everything on but the suspect kernel", first, proof_) == Verdict::passes) {
             answer.conclusion = Conclusion::kernel;
             answer.wants_kernel = false;
         }
@@ -297,7 +325,9 @@ private:
     const Problem& problem_;
     SearchSpace space_;
     Ledger& ledger_;
+    // Clean runs for a pass that only steers the search, and for one that the answer rests on.
     unsigned repeats_ = 1;
+    unsigned proof_ = 0;
 };
 
 }  // namespace

@@ -95,6 +95,7 @@ void Workspace::seed_from(const std::string& kernel_folder) {
         for (const std::string& path : matching(parent, pattern))
             seeds_[path.substr(base.size() + 1)] = read_whole(path);
     }
+    std::erase_if(seeds_, [](const auto& seed) { return seed.first.ends_with("/aicore.cpp"); });
     seed_base_ = real_path(base);
 }
 

@@ -1,0 +1,55 @@
+#include <doctest/doctest.h>
+
+#include "pypto_config.hpp"
+#include "signs.hpp"
+
+namespace npudiag::bisector {
+namespace {
+
+Verdict verdict_of(const std::vector<std::string>& lines, Symptom sought, Exit exit = {},
+                   const std::string& pattern = "") {
+    RunResult result{exit};
+    for (const std::string& line : lines) SignReader(pattern).read("out", 1, line, result.signs);
+    return judge(result, sought).verdict;
+}
+
+TEST_CASE("each sign of the error fails a run, whatever its case and exit status") {
+    for (const char* line :
+         {"[Error]: aicore exception, retcode: 507015", "aicore trap exception", "AIVEC ERROR", "vector core exception",
+          "vector core trap exception", "\xff an AiCore Error", "fftsplus aivector error"}) {
+        CAPTURE(line);
+        CHECK(verdict_of({line}, Symptom::error) == Verdict::fails);
+        CHECK(verdict_of({line}, Symptom::hang) == Verdict::unjudged);
+    }
+    CHECK(verdict_of({"AssertionError: kernel_aicore differs"}, Symptom::error, {1}) == Verdict::passes);
+}
+
+TEST_CASE("a variant that does not build, hangs or is killed says nothing of an error") {
+    for (const char* line : {"CompileCCE failed", "k.cpp:3:4: error: x", "ld.lld: error: y", "vector core timeout"}) {
+        CHECK(verdict_of({line}, Symptom::error) == Verdict::unjudged);
+    }
+    CHECK(verdict_of({"aicore error", "aicore timeout"}, Symptom::hang) == Verdict::fails);
+    CHECK(verdict_of({}, Symptom::error, {.timed_out = true}) == Verdict::unjudged);
+    CHECK(verdict_of({}, Symptom::error, {137}) == Verdict::unjudged);
+}
+
+TEST_CASE("the user's pattern replaces the signs of the error, but a build failure is still none") {
+    CHECK(verdict_of({"Error 42"}, Symptom::error, {}, "error \\d+") == Verdict::fails);
+    CHECK(verdict_of({"aicore error"}, Symptom::error, {}, "error \\d+") == Verdict::passes);
+    CHECK(verdict_of({"k.cpp:3:4: error: x"}, Symptom::error, {}, "error") == Verdict::unjudged);
+}
+
+TEST_CASE("a setting changes where it already is") {
+    CHECK(PyptoConfig(R"({"x":null,"global":{"codegen":{"parallel_compile":8}}})").for_search(true) ==
+          R"({"x":null,"global":{"codegen":{"parallel_compile":1,"fixed_output_path":true,"force_overwrite":false}}})"
+          "\n");
+    CHECK(PyptoConfig(R"({"force_overwrite":true,"dump_source_location":false})").for_search(false) ==
+          R"({"force_overwrite":false,"dump_source_location":true,"fixed_output_path":true})"
+          "\n");
+    CHECK(PyptoConfig(R"({"debug":{"compile_debug_mode":2}})").keeps_kernels());
+    CHECK(PyptoConfig(R"({"fixed_output_path":true,"force_overwrite":false})").keeps_kernels());
+    CHECK_FALSE(PyptoConfig(R"({"fixed_output_path":true})").keeps_kernels());
+}
+
+}  // namespace
+}  // namespace npudiag::bisector

@@ -11,6 +11,7 @@ endfunction()
 
 npudiag_install_folder(include/npudiag include/npudiag)
 npudiag_install_folder(examples ${NPUDIAG_DATA_DIR}/examples)
+npudiag_install_folder(templates ${NPUDIAG_DATA_DIR}/templates)
 
 set(package lib/cmake/npudiag)
 set(built_package "${PROJECT_BINARY_DIR}/${package}")

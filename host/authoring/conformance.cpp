@@ -1,0 +1,124 @@
+#include "authoring/conformance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "authoring/file_checks.hpp"
+#include "authoring/run_checks.hpp"
+#include "config/option_value.hpp"
+#include "npudiag/json.hpp"
+#include "npudiag/kit/cursor.hpp"
+#include "npudiag/kit/files.hpp"
+#include "npudiag/kit/text.hpp"
+#include "system/errors.hpp"
+#include "system/terminal.hpp"
+
+namespace npudiag::host {
+namespace {
+
+struct RunCheck {
+    const char* name;
+    CheckResult (*run)(const TrialBench&, const FileSet&);
+};
+
+constexpr std::array<RunCheck, 5> run_checks{{{"sample", check_sample},
+                                              {"empty-input", check_empty_input},
+                                              {"damaged-input", check_damaged_input},
+                                              {"same-result", check_same_result},
+                                              {"cancellation", check_cancellation}}};
+
+std::vector<NamedCheck> check_symbols(const std::string& path) {
+    const auto elf = kit::read_file(path, std::size_t{2} << 30U);
+    if (!elf) throw WrongCall(fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+    try {
+        const DynamicSymbols symbols = read_dynamic_symbols(*elf);
+        return {{"exports", check_exports(symbols)}, {"portability", check_portability(symbols)}};
+    } catch (const kit::DamagedInput& damage) {
+        return {{"exports", {Grade::failed, damage.what(), "Give the whole .so file, as the linker wrote it."}},
+                {"portability", {Grade::skipped, "its symbols cannot be read"}}};
+    }
+}
+
+OptionValues read_trial_options(const Declaration& analyzer, const std::vector<std::string>& settings) {
+    OptionValues given;
+    for (const std::string& setting : settings) {
+        const std::string name = setting.substr(0, setting.find('='));
+        const auto option = std::ranges::find(analyzer.options, name, &OptionDeclaration::name);
+        if (option == analyzer.options.end()) {
+            throw WrongCall(unknown_name(analyzer.name + " option", name, option_names(analyzer.options)));
+        }
+        if (option->is(NPUDIAG_OPTION_ACTIVE)) {
+            throw WrongCall(fmt::format("--option {}: only `npudiag run` starts active work", name));
+        }
+        if (!option->is(NPUDIAG_OPTION_REPEATABLE)) given[name].clear();
+        try {
+            given[name].push_back(checked_value(*option, kit::after(setting, "=").value_or("true"), ""));
+        } catch (const WrongCall& error) {
+            throw WrongCall(fmt::format("--option {}: {}", name, error.what()));
+        }
+    }
+    return given;
+}
+
+// Empty if the checks that run it can be made.
+std::string why_not_to_run(const Catalogue& described) {
+    if (described.plugins.empty()) return "it does not load";
+    return described.plugins.front().declaration.scans ? "" : "it has no scan, and so reads no input";
+}
+
+const char* grade_name(Grade grade) {
+    switch (grade) {
+        case Grade::passed: return "ok";
+        case Grade::warning: return "warning";
+        case Grade::failed: return "failed";
+        default: return "skipped";
+    }
+}
+
+}  // namespace
+
+std::vector<NamedCheck> check_conformance(const CheckRequest& request) {
+    std::vector<NamedCheck> checks = check_symbols(request.plugin_path);
+    const Catalogue described = describe_plugins({std::filesystem::absolute(request.plugin_path)});
+    checks.push_back({"loads", check_loads(described)});
+    checks.push_back({"abi-version", check_abi_version(described)});
+    checks.push_back({"declarations", check_declarations(described)});
+    if (const std::string why_not = why_not_to_run(described); !why_not.empty()) {
+        for (const RunCheck& check : run_checks) checks.push_back({check.name, {Grade::skipped, why_not}});
+        return checks;
+    }
+    const Plugin& plugin = described.plugins.front();
+    const TrialBench bench({plugin, read_trial_options(plugin.declaration, request.options)}, request.time_limit_s);
+    const FileSet sample = request.sample_path.empty() ? FileSet() : bench.read_sample(request.sample_path);
+    for (const RunCheck& check : run_checks) checks.push_back({check.name, check.run(bench, sample)});
+    return checks;
+}
+
+std::string checks_text(const std::vector<NamedCheck>& checks) {
+    std::string text;
+    for (const auto& [name, result] : checks) {
+        text += fmt::format("{:<8} {:<14} {}\n", grade_name(result.grade), name, printable(result.seen));
+        if (!result.mend.empty()) text += fmt::format("{:>23} {}\n", "help:", printable(result.mend));
+    }
+    const auto count = [&](Grade grade) {
+        return static_cast<std::uint64_t>(
+            std::ranges::count(checks, grade, [](const NamedCheck& check) { return check.result.grade; }));
+    };
+    return text + fmt::format("\n{} passed, {} failed, {}, {} skipped\n", count(Grade::passed), count(Grade::failed),
+                              kit::counted(count(Grade::warning), "warning"), count(Grade::skipped));
+}
+
+std::string checks_json(const std::vector<NamedCheck>& checks) {
+    Json list = Json::array();
+    for (const auto& [name, result] : checks) {
+        Json check = Json::object({{"name", name}, {"status", grade_name(result.grade)}, {"message", result.seen}});
+        if (!result.mend.empty()) check.set("advice", result.mend);
+        list.push(std::move(check));
+    }
+    return Json::object({{"checks", list}}).dump() + '\n';
+}
+
+}  // namespace npudiag::host

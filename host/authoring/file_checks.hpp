@@ -1,0 +1,18 @@
+// The conformance checks that run none of a plugin's callbacks.
+#pragma once
+
+#include "authoring/check_result.hpp"
+#include "authoring/dynamic_symbols.hpp"
+#include "plugin/catalogue.hpp"
+
+namespace npudiag::host {
+
+CheckResult check_exports(const DynamicSymbols& symbols);
+CheckResult check_portability(const DynamicSymbols& symbols);
+
+// `described` holds one file: as a plugin, or as refused. Its refusal fails one of these, and skips the later ones.
+CheckResult check_loads(const Catalogue& described);
+CheckResult check_abi_version(const Catalogue& described);
+CheckResult check_declarations(const Catalogue& described);
+
+}  // namespace npudiag::host

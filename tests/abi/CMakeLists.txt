@@ -1,0 +1,1 @@
+npudiag_add_python_test(abi test_abi.py)

@@ -9,7 +9,7 @@ void choose_within(std::vector<SurveyedDump>& dumps, std::uint64_t limit_bytes) 
     std::vector<SurveyedDump*> by_time;
     by_time.reserve(dumps.size());
     for (SurveyedDump& dump : dumps) by_time.push_back(&dump);
-    std::ranges::stable_sort(by_time, {}, &SurveyedDump::order);
+    std::ranges::sort(by_time, {}, [](SurveyedDump* dump) { return std::pair(dump->order, dump); });
     constexpr std::pair<bool, bool> classes[] = {{true, true}, {true, false}, {false, true}, {false, false}};
     for (const auto& [exception, non_finite] : classes) {
         for (SurveyedDump* dump : by_time) {

@@ -61,7 +61,9 @@ FolderKernel only_kernel(const std::vector<std::pair<std::string, std::string>>&
             if (!types) continue;
             kernel.types = std::move(types);
         } catch (const kit::JsonError& error) {
-            kernel.note = fmt::format("{} gives no types, as it is not valid JSON: {}", name, error.what());
+            kernel.note = name + " gives no types, as it is not valid JSON";
+            kernel.damaged_name = name;
+            kernel.damage_cause = error.what();
         }
         names.push_back(name);
     }

@@ -25,7 +25,9 @@ struct Candidate {
 
 struct FolderKernel {
     std::optional<KernelTypes> types{};
-    std::string note{};  // why there are none
+    std::string note{};          // why there are none
+    std::string damaged_name{};  // of a kernel's JSON that does not parse
+    std::string damage_cause{};
 };
 
 // Its methods may be called from any thread.

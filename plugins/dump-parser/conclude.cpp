@@ -99,7 +99,7 @@ Json origin_chart(const std::map<std::string, std::uint64_t>& origin_types) {
     for (const auto& [type, count] : origin_types) {
         bars.push_back({type.empty() ? "unknown" : type, static_cast<double>(count), visuals::Tone::bad});
     }
-    std::ranges::stable_sort(bars, std::greater<>(), &visuals::Bar::value);
+    std::ranges::sort(bars, {}, [](const visuals::Bar& bar) { return std::pair(-bar.value, bar.label); });
     bars.resize(std::min(bars.size(), most_charted_types));
     return visuals::bars("Operators with NaN or Inf in an output and none in an input", "dumps", bars);
 }

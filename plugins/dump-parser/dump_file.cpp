@@ -48,6 +48,7 @@ void DumpFile::read_header() {
     const KernelTypes* kernel = settings_.kernel_types ? &*settings_.kernel_types : nullptr;
     if (kernel == nullptr && settings_.types.for_all == nullptr && has_untyped_operands(header)) {
         const FolderKernel& beside = catalog_.kernel_beside(candidate_.file);
+        kernel_beside_ = &beside;
         if (beside.types) kernel = &*beside.types;
         if (!beside.note.empty()) dump_.notes.push_back(beside.note);
     }
@@ -124,7 +125,7 @@ void DumpFile::process_array(Array& array, const SurveyedTensor* surveyed, Outco
 }
 
 Outcome DumpFile::process(const SurveyedDump* survey) {
-    Outcome outcome{.is_ours = is_ours_};
+    Outcome outcome{.is_ours = is_ours_, .kernel = kernel_beside_};
     if (!is_ours_) return outcome;
     // A file that changed since the survey has no share of the limit.
     const SurveyedTensor unsurveyed;

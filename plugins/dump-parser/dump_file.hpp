@@ -21,6 +21,7 @@ struct Outcome {
     Json origin_record{};
     std::string op_type{};
     std::string mapping_lines{};
+    const FolderKernel* kernel = nullptr;  // if the folder's JSON was looked for
     Totals totals{};
 };
 
@@ -52,6 +53,7 @@ private:
     Reader reader_;
     Source source_;
     Dump dump_;
+    const FolderKernel* kernel_beside_ = nullptr;
     bool is_ours_ = true;
     bool parsed_ = false;
 };

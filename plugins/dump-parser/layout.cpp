@@ -79,7 +79,9 @@ LayoutPlan plan_blocked(const Tensor& tensor, const std::string& format, const S
                         std::string_view layout) {
     const std::string stated = tensor.original_format ? format_name(*tensor.original_format) : "";
     std::vector<std::string_view> orders(std::begin(plain_orders), std::end(plain_orders));
-    std::stable_partition(orders.begin(), orders.end(), [&](std::string_view order) { return order == stated; });
+    if (const auto found = std::ranges::find(orders, stated); found != orders.end()) {
+        std::rotate(orders.begin(), found, found + 1);
+    }
     LayoutPlan plan;
     std::string_view taken;
     for (const std::string_view order : orders) {

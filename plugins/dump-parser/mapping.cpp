@@ -33,7 +33,7 @@ std::size_t separator_of(std::string_view line) {
 }
 
 std::string csv_cell(std::string_view name) {
-    const std::string text = to_valid_utf8(name);
+    std::string text = to_valid_utf8(name);
     if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
     std::string cell = "\"";
     for (const char c : text) cell.append(c == '"' ? 2 : 1, c);

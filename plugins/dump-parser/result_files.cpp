@@ -59,7 +59,7 @@ ResultFiles result_files(const Dump& dump, const Array& array, const Settings& s
     ResultFiles files;
     if (array.tensor.is_absent() || !settings.selects(array.tensor)) return files;
     // msaccucmp's -t bin writes payloads in place of arrays.
-    if (array.decodable() && !(settings.raw && settings.naming == Naming::msaccucmp)) {
+    if (array.decodable() && (!settings.raw || settings.naming != Naming::msaccucmp)) {
         const std::uint64_t size = array.elements * array.type->written_bytes();
         files.npy = named_file(dump, array, settings, true, npy_header(*array.type, array.shape).size() + size);
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "diagnose.hpp"
 #include "dump_file.hpp"
@@ -81,6 +82,18 @@ private:
             }
         }
         for (const Finding& finding : outcome.findings) run_.report(finding);
+        if (outcome.kernel != nullptr) report_damaged_json(candidate.file, *outcome.kernel);
+    }
+
+    void report_damaged_json(const File& dump, const FolderKernel& kernel) {
+        if (kernel.damaged_name.empty() || !damaged_kernels_.insert(&kernel).second) return;
+        run_.report({.rule = "damaged-input",
+                     .message = fmt::format("{} is not valid JSON, so the dumps beside it get no types from it: {}",
+                                            kernel.damaged_name, kernel.damage_cause),
+                     .advice = "Copy it again from the machine that ran the job, or give the types with --dtype.",
+                     .evidence = {{.file = std::string(dump.folder()) + kernel.damaged_name}},
+                     .severity = Severity::warning,
+                     .order = order_of(std::nullopt)});
     }
 
     void finish() const {
@@ -89,6 +102,9 @@ private:
         Json types = Json::array();
         for (const auto& [type, count] : origin_types_) types.push(Json::array({type, count}));
         run_.store("totals", totals_.to_json().set("origin_types", types));
+        if (totals_.written_tensors != 0 && settings_.naming == Naming::npudiag) {
+            run_.remark("The tensors' files are in dump-parser/ of the stored run, in subfolders like the input's.");
+        }
         if (totals_.selected_tensors == 0 && totals_.tensors != 0) {
             run_.remark("No dump has a tensor that --tensor names, so none was written.");
         }
@@ -99,6 +115,7 @@ private:
     const Catalog catalog_;
     bool found_any_ = false;
     Totals totals_;
+    std::set<const FolderKernel*> damaged_kernels_;
     Json earliest_origin_;
     std::map<std::string, std::uint64_t> origin_types_;
     std::map<std::string, std::string> mappings_;  // the lines of each result folder's mapping.csv

@@ -51,9 +51,10 @@ def test_merging_machines_equals_analysing_them_at_once(npudiag, tmp_path):
         for later in (1, 2):
             step(tmp_path / "all" / node, f"next{later}", time + later, ":nan=3", ":nan=3")
     runs = [run(npudiag, "--node", node, f"all/{node}").out for node in "ab"]
-    merged = npudiag.json("merge", *runs)
-    assert merged.findings()[0]["evidence"][0]["file"].startswith("b/")
-    assert merged.findings() == run(npudiag, "all").findings()
+    merged = npudiag.json("merge", *runs).findings()
+    nodes = [finding["evidence"][0].pop("node") for finding in merged if finding.get("evidence")]
+    assert nodes[0] == "b"
+    assert merged == run(npudiag, "all").findings()
 
 
 def test_many_dumps_give_a_summary_and_the_same_report_for_any_jobs(npudiag, tmp_path):

@@ -177,6 +177,13 @@ def test_two_kernels_give_no_types_until_one_is_chosen(npudiag, tmp_path):
     assert tensors(run(npudiag, "in", "--kernel-json", "in/int16.json", "--dtype", "bf16"))[0]["dtype"] == "bfloat16"
 
 
+def test_a_cut_kernel_json_is_reported_once(npudiag, tmp_path):
+    for name in (EXCEPTION, NAME):
+        make(tmp_path / "in" / name, "input:float16:4:header=size")
+    npudiag.write("in/kernel.json", kernel_json()[:-1])
+    assert [f["evidence"][0]["file"] for f in run(npudiag, "in").findings("damaged-input")] == ["kernel.json"]
+
+
 def test_a_bare_bin_needs_a_type(npudiag):
     path = npudiag.write("x.bin", ramp(6).tobytes())
     assert np.array_equal(load(run(npudiag, path, "--dtype", "float32", "--shape", "2,3"), "float32"), ramp(2, 3))

@@ -17,6 +17,10 @@ target_compile_definitions(host-core PRIVATE
     NPUDIAG_PLUGIN_DIR="${NPUDIAG_PLUGIN_DIR}"
     NPUDIAG_DATA_DIR="${NPUDIAG_DATA_DIR}")
 npudiag_embed(host-core store_schema store/schema.sql)
+foreach(file frame.html style.css charts.js finding.js list.js)
+    get_filename_component(name ${file} NAME_WE)
+    npudiag_embed(host-core page_${name} report/page/${file})
+endforeach()
 
 add_executable(npudiag main.cpp)
 target_link_libraries(npudiag PRIVATE host-core)

@@ -1,22 +1,9 @@
-#include <utility>
-
 #include "npudiag/json.hpp"
+#include "report/json_list.hpp"
 #include "report/report.hpp"
 
 namespace npudiag::host {
 namespace {
-
-// One item to a line, so that the report can be streamed, and read with grep or diff.
-class JsonList {
-public:
-    JsonList(Output& out, std::string_view key) : out_(out) { out_ << ",\n  \"" << key << "\": ["; }
-    void add(std::string_view item) { out_ << (std::exchange(is_empty_, false) ? "\n    " : ",\n    ") << item; }
-    void close() { out_ << (is_empty_ ? "]" : "\n  ]"); }
-
-private:
-    Output& out_;
-    bool is_empty_ = true;
-};
 
 Json analyzer_json(const AnalyzerSummary& analyzer) {
     return Json::object({{"name", analyzer.name},

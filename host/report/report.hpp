@@ -18,6 +18,9 @@ struct ReportOptions {
 int print_report(const std::string& place, const ReportOptions& options);
 
 void render_json(RunView& run, const ReportOptions& options, Output& out);
+void render_html(RunView& run, const ReportOptions& options, Output& out);
+void render_markdown(RunView& run, const ReportOptions& options, Output& out);
+void render_sarif(RunView& run, const ReportOptions& options, Output& out);
 void render_text(RunView& run, const ReportOptions& options, Output& out);
 
 }  // namespace npudiag::host

@@ -3,11 +3,37 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <array>
+
+#include "npudiag/kit/json_parse.hpp"
+#include "report/run_secrets.hpp"
 
 namespace npudiag::host {
 
-RunView::RunView(const std::string& place) : run_(place), place_(place), summary_(run_.summary()) {}
+RunView::RunView(const std::string& place, bool redacts) : run_(place), summary_(run_.summary()) {
+    if (redacts) {
+        redactor_ = learn_secrets(run_);
+        mask_summary();
+    }
+    place_ = masked(place);
+    for (Statement scan = run_.database().query("SELECT paths FROM scans ORDER BY id"); scan.next();) {
+        const Json paths = kit::parse_json(scan.text(0));
+        for (const Json& path : paths.items()) input_paths_.push_back(masked(path.string()));
+    }
+}
+
+void RunView::mask_summary() {
+    const auto mask_each = [&](std::vector<std::string>& texts) {
+        for (std::string& text : texts) text = masked(text);
+    };
+    summary_.verdict = masked(summary_.verdict);
+    mask_each(summary_.nodes);
+    mask_each(summary_.remarks);
+    for (AnalyzerSummary& analyzer : summary_.analyzers) {
+        analyzer.reason = masked(analyzer.reason);
+        mask_each(analyzer.remarks);
+    }
+}
 
 const std::vector<RuleTally>& RunView::tallies() {
     if (tallies_) return *tallies_;
@@ -22,8 +48,8 @@ const std::vector<RuleTally>& RunView::tallies() {
             positions.try_emplace(fmt::format("{} {} {}", row.text(0), row.text(1), row.text(2)), tallies.size());
         if (is_new) {
             const bool is_declared = rule.bind(row.text(0), row.text(1)).next();
-            tallies.push_back({row.string(0), row.string(1), row.string(2), is_declared ? rule.string(0) : "",
-                               is_declared ? rule.string(1) : ""});
+            tallies.push_back({row.string(0), row.string(1), row.string(2), is_declared ? masked(rule.text(0)) : "",
+                               is_declared ? masked(rule.text(1)) : ""});
         }
         ++tallies[entry->second].findings;
         tallies[entry->second].occurrences += row.count(3);
@@ -37,12 +63,30 @@ std::uint64_t RunView::finding_count() {
     return count;
 }
 
+std::uint64_t RunView::count_of(std::string_view severity) {
+    std::uint64_t count = 0;
+    for (const RuleTally& tally : tallies()) count += tally.severity == severity ? tally.findings : 0;
+    return count;
+}
+
 void RunView::visit_rows(std::string_view condition, const Visit& visit) {
     Statement row = run_.database().query(
         fmt::format("SELECT {}, rank, follows FROM ranking JOIN findings ON id = finding_id WHERE {} ORDER BY rank",
                     FindingRow::columns, condition));
-    while (row.next() &&
-           visit({row.count(FindingRow::column_count), row.count(FindingRow::column_count + 1), FindingRow(row)})) {
+    std::array<std::string, 7> masked_columns;
+    while (row.next()) {
+        RankedFinding finding{row.count(FindingRow::column_count), row.count(FindingRow::column_count + 1),
+                              FindingRow(row)};
+        if (redactor_) {
+            FindingRow& shown = finding.row;
+            auto* kept = masked_columns.data();
+            for (std::string_view* text : {&shown.message, &shown.advice}) *text = *kept++ = masked(*text);
+            for (std::string_view* json :
+                 {&shown.evidence, &shown.stack, &shown.details, &shown.facts, &shown.visuals}) {
+                *json = *kept++ = redactor_->masked_json(kit::parse_json(*json)).dump();
+            }
+        }
+        if (!visit(finding)) return;
     }
 }
 
@@ -77,6 +121,20 @@ void RunView::for_each_folded_under(std::uint64_t rank, const Visit& visit) {
     if (folded_count_ != 0U) visit_rows(fmt::format("rank IN (SELECT rank FROM folded WHERE under = {})", rank), visit);
 }
 
+void RunView::for_each_in_story_order(const Visit& visit) {
+    for_each_unfolded([&](const RankedFinding& finding) {
+        visit(finding);
+        for_each_folded_under(finding.rank, visit);
+        return true;
+    });
+}
+
+std::uint64_t RunView::folded_under(std::uint64_t rank) {
+    fold_consequences();
+    if (folded_count_ == 0U) return 0;
+    return static_cast<std::uint64_t>(run_.database().number("SELECT under FROM folded WHERE rank = ?", rank));
+}
+
 std::uint64_t RunView::unfolded_count() {
     fold_consequences();
     return finding_count() - *folded_count_;
@@ -104,9 +162,27 @@ std::optional<ShownFinding> RunView::finding(std::uint64_t rank) {
     return found;
 }
 
+std::vector<std::pair<std::uint64_t, std::string>> RunView::context_of(const Evidence& evidence,
+                                                                       std::uint64_t reach_lines) {
+    if (!context_) {
+        context_.emplace();
+        for (Statement row = run_.database().query("SELECT file, line, text FROM context"); row.next();) {
+            (*context_)[{masked(row.text(0)), row.count(1)}] = masked(row.text(2));
+        }
+    }
+    std::vector<std::pair<std::uint64_t, std::string>> lines;
+    if (evidence.line == 0) return lines;
+    auto at = context_->lower_bound({evidence.file, less(evidence.line, reach_lines)});
+    for (; at != context_->end() && at->first <= std::pair(evidence.file, evidence.line + reach_lines); ++at) {
+        if (at->first.second != evidence.line || evidence.text.empty())
+            lines.emplace_back(at->first.second, at->second);
+    }
+    return lines;
+}
+
 void RunView::for_each_artifact(const std::function<void(const std::string&, const std::string&)>& visit) {
     for (Statement row = run_.database().query("SELECT analyzer, path FROM artifacts ORDER BY rowid"); row.next();) {
-        visit(row.string(0), row.string(1));
+        visit(row.string(0), masked(row.text(1)));
     }
 }
 

@@ -1,13 +1,15 @@
-// All that a format may ask of a stored run.
+// All that a format may ask of a stored run. With --redact, all of it comes masked.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "report/redactor.hpp"
 #include "report/shown_finding.hpp"
 #include "store/stored_run.hpp"
 
@@ -36,33 +38,50 @@ public:
     // Returns false to stop.
     using Visit = std::function<bool(const RankedFinding&)>;
 
-    explicit RunView(const std::string& place);
+    RunView(const std::string& place, bool redacts);
 
     const std::string& place() const { return place_; }
     const RunSummary& summary() const { return summary_; }
+    // The PATHs that were given, absolute.
+    const std::vector<std::string>& input_paths() const { return input_paths_; }
+    // For text that comes from elsewhere.
+    std::string masked(std::string_view text) const { return redactor_ ? redactor_->masked(text) : std::string(text); }
+
     // In the order in which the rules first appear.
     const std::vector<RuleTally>& tallies();
     std::uint64_t finding_count();
+    std::uint64_t count_of(std::string_view severity);
 
     void for_each_finding(const Visit& visit);
     // Those that do not fold under another.
     void for_each_unfolded(const Visit& visit);
-    void for_each_folded_under(std::uint64_t rank, const Visit& visit);
+    // All, with each one's consequences right after it. `visit` cannot stop it.
+    void for_each_in_story_order(const Visit& visit);
+    // The rank that it folds under, or 0.
+    std::uint64_t folded_under(std::uint64_t rank);
     std::uint64_t unfolded_count();
     Consequences consequences_of(std::uint64_t rank);
     std::optional<ShownFinding> finding(std::uint64_t rank);
 
+    // The stored lines round it, by number.
+    std::vector<std::pair<std::uint64_t, std::string>> context_of(const Evidence& evidence, std::uint64_t reach_lines);
     void for_each_artifact(const std::function<void(const std::string& analyzer, const std::string& path)>& visit);
 
 private:
     void visit_rows(std::string_view condition, const Visit& visit);
+    void for_each_folded_under(std::uint64_t rank, const Visit& visit);
     void fold_consequences();
+    void mask_summary();
 
     StoredRun run_;
+    std::optional<Redactor> redactor_;
     std::string place_;
+    std::vector<std::string> input_paths_;
     RunSummary summary_;
     std::optional<std::vector<RuleTally>> tallies_;
     std::optional<std::uint64_t> folded_count_;
+    // By file and line. The host stores a bounded number.
+    std::optional<std::map<std::pair<std::string, std::uint64_t>, std::string>> context_;
 };
 
 }  // namespace npudiag::host

@@ -9,8 +9,6 @@
 #include "system/terminal.hpp"
 
 namespace npudiag::host {
-namespace {
-
 std::vector<std::string> machines_of(const Json& evidence, std::string_view facts_json) {
     std::vector<std::string> machines;
     for (const Json& item : evidence.items()) {
@@ -20,13 +18,15 @@ std::vector<std::string> machines_of(const Json& evidence, std::string_view fact
     machines.erase(std::unique(machines.begin(), machines.end()), machines.end());
     if (!machines.empty()) return machines;
     const Json facts = kit::parse_json(facts_json);
-    for (const char* key : {"machine", "node"}) {
-        if (!facts[key].string().empty()) return {facts[key].string()};
-    }
+    if (!facts["machine"].string().empty()) return {facts["machine"].string()};
+    // A "node" may also be one of a graph. A machine's is the folder of its files.
+    const std::string& node = facts["node"].string();
+    const auto lies_in_node = [&](const Json& item) {
+        return kit::contains('/' + item["file"].string(), '/' + node + '/');
+    };
+    if (!node.empty() && (evidence.size() == 0 || std::ranges::any_of(evidence.items(), lies_in_node))) return {node};
     return {};
 }
-
-}  // namespace
 
 ShownFinding::ShownFinding(const RankedFinding& stored)
     : rank(stored.rank),

@@ -61,7 +61,7 @@ public:
                 continue;
             }
             const Frame& frame = stack[at++];
-            labelled(std::exchange(label, ""), frame_in_words(frame), frame.library ? Ink::dim : Ink::plain);
+            add_frame(std::exchange(label, ""), frame);
             ++shown;
             if (&frame != user_frame) continue;
             add_snippet(block_, frame, text_indent_, depth_.snippet_reach);
@@ -99,6 +99,23 @@ public:
     }
 
 private:
+    // A path may hold spaces, so the location is never wrapped.
+    void add_frame(std::string_view label, const Frame& frame) {
+        const Ink ink = frame.library ? Ink::dim : Ink::plain;
+        const bool repeats_file = frame.line != 0 && !frame.file.empty() && frame.file == last_frame_file_;
+        last_frame_file_ = frame.file;
+        const std::string location = location_of(frame);
+        const std::string words = frame_in_words(frame);
+        if (location.empty() || text_indent_ + display_width(printable(words)) <= block_.terminal().columns) {
+            labelled(label, words, ink);
+        } else if (repeats_file) {
+            labelled(label, fmt::format("{} at line {}", frame.function, frame.line), ink);
+        } else {
+            if (!frame.function.empty() || !label.empty()) labelled(label, frame.function, ink);
+            block_.line(std::string(text_indent_ + 2, ' ') + block_.terminal().paint(ink, "at " + printable(location)));
+        }
+    }
+
     bool has_room(std::size_t& shown) {
         if (shown++ < depth_.details) return true;
         block_.mark_shortened();
@@ -118,6 +135,7 @@ private:
     const Depth& depth_;
     std::size_t label_width_ = std::string_view("led to").size();
     std::size_t text_indent_;
+    std::string_view last_frame_file_;
 };
 
 }  // namespace

@@ -47,9 +47,7 @@ public:
 private:
     std::size_t limit(std::size_t on_screen) const { return shows_all_ ? unlimited : on_screen; }
 
-    bool has(std::string_view severity) const {
-        return std::ranges::count(run_.tallies(), severity, &RuleTally::severity) > 0;
-    }
+    bool has(std::string_view severity) const { return run_.count_of(severity) > 0; }
 
     TextBlock opening() const {
         TextBlock block(terminal_);
@@ -68,16 +66,11 @@ private:
     }
 
     void print_every_finding(Output& out) {
-        const auto print_one = [&](const RankedFinding& stored) {
+        run_.for_each_in_story_order([&](const RankedFinding& stored) {
             const Story story(run_, stored);
             TextBlock page(terminal_);
             accept(page, finding_in_full(terminal_, story, whole_depth, quoted_));
             out << page.text();
-            return true;
-        };
-        run_.for_each_unfolded([&](const RankedFinding& stored) {
-            print_one(stored);
-            run_.for_each_folded_under(stored.rank, print_one);
             return true;
         });
     }
@@ -188,8 +181,11 @@ private:
             }
         }
         if (shown == tallies.size()) return;
-        block.line("... and " + kit::counted(tallies.size() - shown, "more rule") + '.');
-        block.mark_shortened();
+        std::vector<std::string> rest;
+        for (std::size_t at = shown; at < tallies.size(); ++at) {
+            rest.push_back(fmt::format("{} ({})", tallies[at].rule, kit::with_commas(tallies[at].occurrences)));
+        }
+        block.paragraph({"Other rules, with occurrences: ", Ink::dim, 2}, kit::join(rest, ", "), 4);
     }
 
     std::string all_command() const { return "See all: npudiag report " + shell_word(run_.place()) + " --all"; }

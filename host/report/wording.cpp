@@ -12,9 +12,8 @@ namespace npudiag::host {
 std::string totals_in_words(RunView& run) {
     std::vector<std::string> parts;
     for (const char* severity : {"error", "warning", "note"}) {
-        std::uint64_t count = 0;
-        for (const RuleTally& tally : run.tallies()) count += tally.severity == severity ? tally.findings : 0;
-        if (count > 0) parts.push_back(kit::counted(count, severity));
+        if (const std::uint64_t count = run.count_of(severity); count > 0)
+            parts.push_back(kit::counted(count, severity));
     }
     const RunSummary& summary = run.summary();
     std::string totals = parts.empty() ? "No findings" : kit::join(parts, ", ");

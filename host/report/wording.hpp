@@ -8,6 +8,8 @@
 
 namespace npudiag::host {
 
+constexpr const char* redaction_notice = "Home folders, user names, host names and IP addresses are masked.";
+
 // "1 error, 2 warnings in 4 files"
 std::string totals_in_words(RunView& run);
 // "npuchk crashed: it died of SIGSEGV."

@@ -1,0 +1,122 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "npudiag/kit/text.hpp"
+#include "report/markdown_text.hpp"
+#include "report/report.hpp"
+#include "report/text_finding.hpp"
+#include "report/wording.hpp"
+
+namespace npudiag::host {
+namespace {
+
+// With these, a report fits the 65,536 characters of an issue on GitHub.
+constexpr std::size_t most_pasted_in_full = 3;
+constexpr std::size_t most_pasted_items = 10;
+constexpr std::size_t most_pasted_prose_bytes = 1000;
+
+class MarkdownReport {
+public:
+    MarkdownReport(RunView& run, const ReportOptions& options, Output& out) : run_(run), options_(options), out_(out) {}
+
+    void print() {
+        out_ << "## npudiag report\n\n**Verdict:** " << prose(run_.summary().verdict) << "\n";
+        for (const AnalyzerSummary& analyzer : run_.summary().analyzers) {
+            if (analyzer.went_wrong()) out_ << "\n> **Incomplete:** " << prose(failure_in_words(analyzer)) << "\n";
+        }
+        if (options_.show_all) {
+            run_.for_each_in_story_order([&](const RankedFinding& stored) {
+                print_in_full(Story(run_, stored), whole_depth);
+                return true;
+            });
+        } else {
+            print_leading_findings();
+        }
+        print_rule_summary();
+        print_about_the_run();
+    }
+
+private:
+    std::size_t most_items() const { return options_.show_all ? unlimited : most_pasted_items; }
+
+    std::string prose(std::string_view text) const {
+        if (options_.show_all || text.size() <= most_pasted_prose_bytes) return markdown_prose(text);
+        const std::string_view start = utf8_prefix(text, most_pasted_prose_bytes);
+        return markdown_prose(start.substr(0, start.rfind(' '))) + " ...";
+    }
+
+    void print_leading_findings() {
+        const bool has_errors = run_.count_of("error") > 0;
+        std::size_t in_full = 0;
+        std::size_t in_brief = 0;
+        run_.for_each_unfolded([&](const RankedFinding& stored) {
+            if (in_full < most_pasted_in_full && !(has_errors && stored.row.severity == "note")) {
+                print_in_full(Story(run_, stored), screen_depths.at(in_full++));
+                return true;
+            }
+            if (in_brief++ == 0) out_ << "\n### Other findings\n\n";
+            out_ << "- " << heading(ShownFinding(stored)) << ": " << prose(stored.row.message) << "\n";
+            return in_brief < most_pasted_items;
+        });
+        if (const std::uint64_t rest = run_.unfolded_count() - in_full - in_brief; rest > 0) {
+            out_ << "- ... and " << kit::counted(rest, "more finding") << ", which `--all` shows.\n";
+        }
+    }
+
+    std::string heading(const ShownFinding& finding) const {
+        return prose(finding.severity) + ' ' + markdown_code(finding.rule);
+    }
+
+    void print_in_full(const Story& story, const Depth& depth) {
+        out_ << "\n### " << heading(story.finding) << "\n\n**Seen:** " << prose(story.finding.message) << "\n";
+        const FindingText body = finding_body(Terminal{}, story, depth, quoted_);
+        for (const Evidence* evidence : body.quoted) quoted_.add(*evidence);
+        if (body.block.height() > 0) out_ << "\n" << markdown_fence(body.block.text());
+        if (!story.finding.advice.empty()) out_ << "\n**Help:** " << prose(story.finding.advice) << "\n";
+    }
+
+    void print_rule_summary() {
+        if (run_.finding_count() < 2) return;
+        const std::vector<RuleTally>& tallies = run_.tallies();
+        const std::size_t shown = std::min(tallies.size(), 2 * most_items());
+        out_ << "\n### By rule\n\n| rule | severity | findings | occurrences | meaning |\n| --- | --- | ---: | ---: | "
+                "--- |\n";
+        for (std::size_t at = 0; at < shown; ++at) {
+            const RuleTally& tally = tallies[at];
+            out_ << fmt::format("| {} | {} | {} | {} | {} |\n", markdown_cell(markdown_code(tally.rule)),
+                                markdown_cell(prose(tally.severity)), kit::with_commas(tally.findings),
+                                kit::with_commas(tally.occurrences), markdown_cell(prose(tally.summary)));
+        }
+        if (shown < tallies.size()) out_ << "\n... and " << kit::counted(tallies.size() - shown, "more rule") << ".\n";
+    }
+
+    void print_about_the_run() {
+        const RunSummary& summary = run_.summary();
+        out_ << "\n### This run\n\n- " << totals_in_words(run_) << ", by npudiag " << prose(summary.npudiag_version)
+             << ".\n";
+        for (const AnalyzerSummary& analyzer : summary.analyzers) {
+            const bool is_clean = run_.count_of("error") + run_.count_of("warning") == 0;
+            if (analyzer.status == "skipped" && !is_clean) continue;
+            out_ << "- " << markdown_code(analyzer.name) << " " << reading_in_words(analyzer) << ".\n";
+        }
+        const std::vector<std::string> remarks = remarks_in_words(summary);
+        const std::size_t shown = std::min(remarks.size(), most_items());
+        for (std::size_t at = 0; at < shown; ++at) out_ << "- Note: " << prose(remarks[at]) << "\n";
+        if (shown < remarks.size()) out_ << "- ... and " << kit::counted(remarks.size() - shown, "more note") << ".\n";
+        if (options_.redact) out_ << "- " << redaction_notice << "\n";
+    }
+
+    RunView& run_;
+    const ReportOptions& options_;
+    Output& out_;
+    QuotedLines quoted_;
+};
+
+}  // namespace
+
+void render_markdown(RunView& run, const ReportOptions& options, Output& out) {
+    MarkdownReport(run, options, out).print();
+}
+
+}  // namespace npudiag::host

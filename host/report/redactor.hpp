@@ -1,0 +1,55 @@
+// --redact: users, hosts and addresses become USER-1, HOST-1 and IP-1, each the same wherever it stands.
+// It first learns from all of a run, as a name may show what it is only in a later finding.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "npudiag/json.hpp"
+#include "report/private_text.hpp"
+
+namespace npudiag::host {
+
+class Redactor {
+public:
+    void learn_name(Secret secret, std::string_view name);
+    // For one that lies outside the usual places.
+    void learn_home(std::string_view folder);
+    void learn(std::string_view text);
+    // Also takes the values of keys such as "host" for names.
+    void learn_json(const Json& value, std::string_view key = {});
+
+    std::string masked(std::string_view text) const;
+    // Keys and strings are masked, and the marks of evidence moved with their text.
+    Json masked_json(const Json& value, std::string_view key = {}) const;
+
+private:
+    struct Name {
+        std::string placeholder;
+        // An everyday word or a number, which is masked only where it can be nothing else.
+        bool is_ambiguous;
+    };
+    struct Replacement {
+        std::size_t begin;
+        std::size_t size;
+        std::string text;
+    };
+
+    std::vector<Replacement> replacements(std::string_view text) const;
+    std::optional<Replacement> replacement_of(const Mention& mention, std::string_view text) const;
+    std::optional<Replacement> known_name_at(std::string_view text, std::size_t at) const;
+
+    std::map<std::string, Name, std::less<>> names_;  // in lower case
+    std::set<std::size_t, std::greater<>> name_sizes_;
+    std::map<std::string, std::string, std::less<>> addresses_;
+    std::map<Secret, std::size_t> counts_;
+    std::string home_;
+};
+
+}  // namespace npudiag::host

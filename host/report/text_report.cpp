@@ -93,7 +93,7 @@ private:
             return stories.size() < most_screen_findings;
         });
         std::size_t shown = 0;
-        for (; shown < stories.size(); ++shown) {
+        for (; shown < std::min(stories.size(), most_screen_findings / 2); ++shown) {
             if (stories[shown].finding.severity == "note" && has("error")) break;
             const std::size_t others = stories.size() - shown - 1;
             const std::size_t kept_free = others == 0 ? 0 : 1 + std::min(others, least_brief_findings + 1);

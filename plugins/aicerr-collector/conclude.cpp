@@ -50,8 +50,8 @@ std::vector<Waiting> incidents_by_time(const npudiag::Run& run) {
         if (next < incidents.size()) incidents[next++].json = record.json;
     });
     std::erase_if(incidents, [](const Waiting& incident) { return incident.json.empty(); });
-    std::stable_sort(incidents.begin(), incidents.end(),
-                     [](const Waiting& a, const Waiting& b) { return comes_before(a.place, b.place); });
+    std::sort(incidents.begin(), incidents.end(),
+              [](const Waiting& a, const Waiting& b) { return comes_before(a.place, b.place); });
     return incidents;
 }
 
@@ -118,19 +118,24 @@ private:
 
         fault.details.push_back(
             {"more", fmt::format("{}/{}/info.txt in the output folder", own_name, incident_folder(number))});
-        std::stable_partition(fault.details.begin(), fault.details.end(),
-                              [](const npudiag::Detail& detail) { return detail.label != "note"; });
         // Once a kernel has failed, the process's later ones on that device often fail because of it.
         npudiag::FindingId& first_on_device = first_on_device_[{waiting.process.key(), waiting.device}];
         fault.follows = first_on_device;
         fault.order = static_cast<std::int64_t>(number);
         const npudiag::FindingId id = run_.report(fault);
         if (first_on_device == 0) first_on_device = id;
+        report_others(incident, number == 0 ? 0 : id);
+    }
+
+    // Missing files fold under `leader`. With none, the first stays in view, as it says what to fetch.
+    void report_others(StoredIncident& incident, npudiag::FindingId leader) const {
         for (npudiag::Finding& other : incident.others) {
-            other.order = fault.order;
-            if (!machine.empty()) other.facts.set("machine", machine);
-            if (other.role == npudiag::Role::consequence) other.follows = id;
-            run_.report(other);
+            const bool folds = other.role == npudiag::Role::consequence;
+            other.order = incident.fault.order;
+            other.facts.set("machine", incident.fault.facts["machine"]);
+            other.follows = folds ? leader : 0;
+            const npudiag::FindingId id = run_.report(other);
+            if (folds && leader == 0) leader = id;
         }
     }
 

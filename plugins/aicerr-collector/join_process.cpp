@@ -50,6 +50,8 @@ public:
     void add(Event event) {
         if (event.as<Core>() != nullptr) {
             add_core(std::move(event));
+        } else if (event.as<ExtendLine>() != nullptr) {
+            add_extend_line(event);
         } else if (event.as<TaskLine>() != nullptr) {
             add_task(std::move(event));
         } else if (event.as<NodeLine>() != nullptr) {
@@ -88,6 +90,15 @@ private:
         }
         if (cores_.empty()) slots_for_next_.clear();
         cores_.push_back(std::move(event));
+    }
+
+    // Most have been applied as they were read. This one stood apart from its core line.
+    void add_extend_line(const Event& event) {
+        if (cores_.empty() || !event.in_plog || !repeated_cores_.empty()) return;
+        Core& core = std::get<Core>(cores_.back().message);
+        if (core.has_extend_line) return;
+        apply_extend_line(*event.as<ExtendLine>(), core);
+        if (cores_.back().evidence.size() == 1) cores_.back().evidence.push_back(event.evidence.front());
     }
 
     void add_task(Event event) {

@@ -131,8 +131,8 @@ void sort_incidents(std::vector<Incident>& incidents) {
     std::vector<std::pair<const kit::Place*, std::size_t>> order;
     order.reserve(incidents.size());
     for (const Incident& incident : incidents) order.emplace_back(&incident.opening().place, order.size());
-    std::stable_sort(order.begin(), order.end(),
-                     [](const auto& a, const auto& b) { return comes_before(*a.first, *b.first); });
+    std::sort(order.begin(), order.end(),
+              [](const auto& a, const auto& b) { return comes_before(*a.first, *b.first); });
     std::vector<Incident> sorted;
     sorted.reserve(incidents.size());
     for (const auto& [place, at] : order) sorted.push_back(std::move(incidents[at]));

@@ -125,7 +125,7 @@ Finding missing_finding(const MissingFile& missing) {
     using Kind = WrittenFile::Kind;
     const WrittenFile& file = *missing.logged;
     const char* what = "The kernel's object";
-    if (file.kind == Kind::dump) what = "The dump of the kernel's tensors";
+    if (file.kind == Kind::dump) what = "The tensors were not checked: their dump";
     if (file.kind == Kind::host_object) what = "The kernel's loaded object";
     if (file.kind == Kind::kernel_json) what = "The kernel's JSON file";
     const char* why = "";
@@ -135,7 +135,7 @@ Finding missing_finding(const MissingFile& missing) {
         why = " Its name is too long for a file, and this device's mapping.csv does not list it.";
     return {
         .rule = "missing-input",
-        .message = fmt::format("{} was written but is not in the input: {}.{}", what, file.name, why),
+        .message = fmt::format("{} {} was written, but is not in the input.{}", what, file.name, why),
         .advice = fmt::format(
             "Copy the folder extra-info/data-dump/{} from the machine that ran the job to the logs, and run again.",
             file.device_folder),

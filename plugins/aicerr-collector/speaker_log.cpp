@@ -24,6 +24,7 @@ std::optional<std::string> part_to_mark(const Message& message, std::string_view
     if (const auto* file = std::get_if<WrittenFile>(&message)) return file->name;
     if (const auto* alarm = std::get_if<HardwareAlarm>(&message)) return alarm->text;
     if (const auto* args = std::get_if<ArgWords>(&message); args != nullptr && !args->decimal) return "args";
+    if (std::holds_alternative<ExtendLine>(message)) return std::string(span_from(text, "errcode:(", " errorStr"));
     if (std::holds_alternative<BadAddress>(message)) return std::string(span_from(text, "addr info:", "."));
     if (std::holds_alternative<ReturnCode>(message)) return std::string(span_from(text, "retCode=", ","));
     return std::nullopt;
@@ -32,13 +33,13 @@ std::optional<std::string> part_to_mark(const Message& message, std::string_view
 }  // namespace
 
 void SpeakerLog::add(Message message, const kit::Message& line) {
-    if (const auto* extend = std::get_if<ExtendLine>(&message)) {
-        if (!open_core_) return;
+    // An extend line that is out of order waits until the lines are sorted.
+    const auto* extend = std::get_if<ExtendLine>(&message);
+    if (extend != nullptr && open_core_ && line.time >= events_[*open_core_].place.time) {
         Event& event = events_[*open_core_];
         Core& core = std::get<Core>(event.message);
         apply_extend_line(*extend, core);
-        if (core.has_extend_line)
-            event.evidence.push_back(line.evidence(span_from(line.text, "errcode:(", " errorStr")));
+        if (core.has_extend_line) event.evidence.push_back(line.evidence(*part_to_mark(message, line.text)));
         close_core();
         return;
     }
@@ -57,7 +58,7 @@ void SpeakerLog::add(Message message, const kit::Message& line) {
     if (!is_core) return;
     open_core_ = events_.size() - 1;
     // A line may hold both, where a paste has lost its line ends.
-    if (std::optional<ExtendLine> extend = parse_extend_line(line.text)) add(std::move(*extend), line);
+    if (std::optional<ExtendLine> joined = parse_extend_line(line.text)) add(std::move(*joined), line);
 }
 
 std::vector<Event> SpeakerLog::finish() {

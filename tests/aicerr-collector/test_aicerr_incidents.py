@@ -86,6 +86,12 @@ def test_lines_are_sorted_by_time_and_blocks_join_by_ids(npudiag):
     assert picked(found, "incident", "task", "node") == [(0, 5, "first"), (1, 6, "second")]
 
 
+def test_the_order_of_a_plogs_lines_does_not_matter(npudiag):
+    lines = plog(core(0), extend(), core(1), extend(third=1, block=7), task()).splitlines(True)
+    found = incidents(npudiag, {PLOG: "".join(reversed(lines))})
+    assert picked(found, "task", "cores", "errors", "block") == [(5, [0, 1], ["mte_timeout"], 7)]
+
+
 def test_lines_before_a_task_line_belong_to_it(npudiag):
     found = incidents(npudiag, {PLOG: plog(
         core(), "tilingKey = 1, blockDim=1", task(5), core(serial=2), "tilingKey = 2, blockDim=2", task(6),

@@ -1,0 +1,282 @@
+#include "culprit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "npudiag/kit/text.hpp"
+#include "wording.hpp"
+
+namespace first_failure {
+namespace {
+
+constexpr std::int64_t default_connect_timeout_s = 120;
+constexpr std::int64_t default_exec_timeout_s = 1836;
+
+using Members = std::vector<const Member*>;
+using Step = std::optional<Culprit> (*)(const WaitGraph&);
+
+// ---- 2 ----
+std::optional<Culprit> named_by_heartbeat(const WaitGraph& graph) {
+    std::map<const Member*, std::set<const Member*>> witnesses;
+    for (const Edge& edge : graph.heartbeats()) witnesses[edge.to].insert(edge.from);
+    const Edge* most_named = nullptr;
+    bool is_tied = false;
+    for (const Edge& edge : graph.heartbeats()) {
+        const std::size_t most = most_named != nullptr ? witnesses[most_named->to].size() : 0;
+        if (witnesses[edge.to].size() > most) {
+            most_named = &edge;
+            is_tied = false;
+        } else if (most_named != nullptr && witnesses[edge.to].size() == most && edge.to != most_named->to) {
+            // As when a broken link makes each side name the other.
+            is_tied = true;
+        }
+    }
+    if (most_named == nullptr || is_tied) return std::nullopt;
+    const npudiag::Evidence& line = most_named->wait->seen.evidence;
+    Culprit culprit{most_named->to,
+                    Basis::heartbeat,
+                    kit::contains(line.text, "Stuck Occurred") ? "is stuck, by HCCL's heartbeat"
+                                                               : "stopped answering HCCL's heartbeat",
+                    {},
+                    {line}};
+    if (witnesses.size() > 1)
+        culprit.notes.push_back(
+            fmt::format("heartbeats name {} too, but less often", kit::counted(witnesses.size() - 1, "other device")));
+    return culprit;
+}
+
+// ---- 3 ----
+// With other logs missing too, a rank without logs may itself have been waiting for one of those.
+bool can_blame_absent(const WaitGraph& graph, const Member& end, std::size_t end_count) {
+    if (!end.world_rank() && !end.device()) return false;
+    const bool its_machine_is_here = std::ranges::any_of(
+        graph.waiters_of(end), [](const Edge& edge) { return edge.wait->peer.device && edge.wait->peer.host.empty(); });
+    const bool all_point_at_it = end_count == 1 && graph.waiters_of(end).size() >= 2;
+    return graph.missing_ranks().size() <= 1 || its_machine_is_here || all_point_at_it;
+}
+
+std::optional<Culprit> end_of_the_waits(const WaitGraph& graph) {
+    const auto ends = ends_of_waits(graph);
+    if (ends.empty()) return std::nullopt;
+    const auto [end, reach] = ends[0];
+    if (ends.size() > 1 && ends[1].second == reach && ends[1].first->waited() == end->waited()) return std::nullopt;
+    if (!end->has_logs && !can_blame_absent(graph, *end, ends.size())) return std::nullopt;
+    const char* own_logs = !end->has_logs  ? "it left no log"
+                           : end->waited() ? "its own timeout names no peer"
+                                           : "it logged no error that is known";
+    Culprit culprit{end, Basis::end_of_waits, fmt::format("is where the waits end, and {}", own_logs)};
+    if (ends.size() > 1) {
+        culprit.notes.push_back(fmt::format("the waits of {} end here; fewer end at {}",
+                                            kit::counted(reach, "process", "processes"), short_name(*ends[1].first)));
+    }
+    return culprit;
+}
+
+// ---- 4 ----
+std::optional<Culprit> silent_member(const WaitGraph& graph) {
+    std::set<const Member*> silent;
+    for (const Communicator* group : graph.waiting_communicators()) {
+        for (const auto& [rank, member] : group->by_rank) {
+            if (!member->waited()) silent.insert(member);
+        }
+    }
+    if (silent.size() != 1) return std::nullopt;
+    return Culprit{*silent.begin(), Basis::silent_member,
+                   "is the one rank of the waiting communicator that logged no timeout"};
+}
+
+// ---- 5 ----
+std::int64_t timeout_s_of(const Member& member) {
+    const bool in_collective =
+        std::ranges::any_of(member.waits, [](const Wait& wait) { return wait.kind <= WaitKind::device_collective; });
+    const bool at_start = !member.waits.empty() || std::ranges::any_of(member.timeouts, [](const Symptom& timeout) {
+        return timeout.rule == "hccl-connect-timeout" || timeout.rule == "hccl-rendezvous-timeout";
+    });
+    return at_start && !in_collective ? member.connect_timeout_s.value_or(default_connect_timeout_s)
+                                      : member.exec_timeout_s.value_or(default_exec_timeout_s);
+}
+
+std::optional<Culprit> came_late(const Members& group) {
+    std::map<std::pair<std::string, std::string>, std::vector<std::pair<std::int64_t, const Member*>>> by_clock;
+    for (const Member* member : group) {
+        if (const Id at_s = seconds_of(member->first_wait().time))
+            by_clock[{member->process.machine, member->host}].emplace_back(*at_s, member);
+    }
+    // Clocks of different machines are the last resort: they may be in other time zones.
+    const bool across_machines =
+        std::ranges::all_of(by_clock, [](const auto& clock) { return clock.second.size() == 1; });
+    if (across_machines) {
+        std::vector<std::pair<std::int64_t, const Member*>> all;
+        for (const auto& clock : by_clock) all.push_back(clock.second.front());
+        by_clock.clear();
+        if (!all.empty()) by_clock[{}] = all;
+    }
+    std::optional<Culprit> latest;
+    std::int64_t greatest_gap_s = 0;
+    for (auto& [clock, reports] : by_clock) {
+        std::ranges::stable_sort(reports, {}, [](const auto& report) { return report.first; });
+        const auto [first, last] = std::pair(reports.front(), reports.back());
+        const std::int64_t gap_s = last.first - first.first;
+        if (gap_s <= std::max(timeout_s_of(*first.second), greatest_gap_s)) continue;
+        greatest_gap_s = gap_s;
+        latest = {last.second,
+                  Basis::odd_one_out,
+                  fmt::format("came late: it timed out {} s after {}, and the timeout is {} s", gap_s,
+                              short_name(*first.second), timeout_s_of(*first.second)),
+                  {},
+                  {last.second->first_wait().evidence, first.second->first_wait().evidence}};
+        if (across_machines)
+            latest->notes.emplace_back("this compares the clocks of different machines; check that they agree");
+    }
+    return latest;
+}
+
+const Wait* first_collective(const Member& member) {
+    const auto wait =
+        std::ranges::find_if(member.waits, [](const Wait& one) { return one.kind <= WaitKind::device_collective; });
+    return wait != member.waits.end() ? &*wait : nullptr;
+}
+
+std::optional<Culprit> ran_another_collective(const Members& group) {
+    std::map<std::int64_t, Members> by_index;
+    std::map<std::string, Members> by_operation;
+    for (const Member* member : group) {
+        const Wait* wait = first_collective(*member);
+        if (wait == nullptr) return std::nullopt;
+        if (wait->index) by_index[*wait->index].push_back(member);
+        by_operation[wait->tag.substr(0, wait->tag.find('_'))].push_back(member);
+    }
+    const auto odd_one = [](const Member* member, const std::string& reason) {
+        return Culprit{member, Basis::odd_one_out, reason, {}, {first_collective(*member)->seen.evidence}};
+    };
+    if (by_index.size() > 1 && by_index.begin()->second.size() == 1) {
+        return odd_one(by_index.begin()->second[0],
+                       fmt::format("is behind the others: it is at collective {}, and they are at {} or later",
+                                   by_index.begin()->first, std::next(by_index.begin())->first));
+    }
+    if (by_operation.size() != 2 || group.size() < 3) return std::nullopt;
+    auto odd = by_operation.begin();
+    auto usual = std::next(odd);
+    if (usual->second.size() == 1) std::swap(odd, usual);
+    if (odd->second.size() != 1) return std::nullopt;
+    return odd_one(odd->second[0],
+                   fmt::format("ran another collective than the others: {}, not {}", odd->first, usual->first));
+}
+
+std::optional<Culprit> odd_one_out(const WaitGraph& graph) {
+    for (const Communicator* communicator : graph.waiting_communicators()) {
+        Members group;
+        for (const auto& [rank, member] : communicator->by_rank) {
+            if (member->waited()) group.push_back(member);
+        }
+        if (group.size() < 2 || static_cast<std::int64_t>(group.size()) != communicator->size) continue;
+        if (auto culprit = came_late(group)) return culprit;
+        if (auto culprit = ran_another_collective(group)) return culprit;
+    }
+    return std::nullopt;
+}
+
+std::optional<Culprit> by_the_waits(const WaitGraph& graph) {
+    for (const Step step : {named_by_heartbeat, end_of_the_waits, silent_member, odd_one_out}) {
+        if (auto culprit = step(graph)) return culprit;
+    }
+    return std::nullopt;
+}
+
+// ---- 1 ----
+const kit::Place& first_fault_place(const Member& member) {
+    return std::ranges::min_element(member.faults, kit::earlier, &Symptom::place)->place;
+}
+
+template <class Test>
+bool narrow(Members& members, Test holds) {
+    if (members.size() == 1 || std::ranges::none_of(members, holds)) return false;
+    return std::erase_if(members, [&](const Member* member) { return !holds(member); }) > 0 && members.size() == 1;
+}
+
+Culprit first_of_the_faulty(const WaitGraph& graph, Members faulty) {
+    const std::size_t count = faulty.size();
+    std::set<const Member*> named;
+    for (const Edge& edge : graph.heartbeats()) named.insert(edge.to);
+    const char* why = "it logged its fault first";
+    if (narrow(faulty,
+               [](const Member* member) { return std::ranges::any_of(member->faults, &Symptom::is_hardware); })) {
+        why = "its fault is in the hardware";
+    }
+    if (narrow(faulty,
+               [&](const Member* member) { return !graph.waiters_of(*member).empty() || named.contains(member); })) {
+        why = "others wait for it";
+    }
+    if (narrow(faulty, [&](const Member* member) { return graph.waits_of(*member).empty(); }))
+        why = "it waits for nobody";
+    const Member* first = *std::ranges::min_element(faulty, kit::earlier,
+                                                    [](const Member* member) { return first_fault_place(*member); });
+
+    Culprit culprit{first, Basis::own_fault, "", first->faults};
+    std::ranges::stable_sort(culprit.faults, {},
+                             [](const Symptom& fault) { return std::pair(!fault.is_hardware, fault.kind); });
+    culprit.is_certain = count == 1;
+    if (count > 1) {
+        culprit.notes.push_back(
+            fmt::format("{} processes have a fault of their own; this one is taken as the first because {}",
+                        kit::with_commas(count), why));
+    }
+    if (std::ranges::any_of(faulty,
+                            [&](const Member* member) { return member->process.machine != first->process.machine; })) {
+        culprit.notes.emplace_back("that compares the clocks of different machines, which may disagree");
+    }
+    return culprit;
+}
+
+}  // namespace
+
+void take_common_timeouts_as_waits(std::vector<Member>& members) {
+    const auto only_timed_out = [](const Member& member) {
+        return !member.faults.empty() && std::ranges::all_of(member.faults, &Symptom::is_timeout);
+    };
+    const auto is_rank = [](const Member& member) { return member.is_troubled() || member.world() != nullptr; };
+    const auto timed_out = std::ranges::count_if(members, only_timed_out);
+    if (timed_out < 2 || 2 * timed_out <= std::ranges::count_if(members, is_rank)) return;
+    for (Member& member : members) {
+        if (!only_timed_out(member)) continue;
+        member.timeouts.insert(member.timeouts.end(), member.faults.begin(), member.faults.end());
+        member.faults.clear();
+    }
+}
+
+std::vector<std::pair<const Member*, std::size_t>> ends_of_waits(const WaitGraph& graph) {
+    std::vector<std::pair<const Member*, std::size_t>> ends;
+    for (const Member& member : graph.members()) {
+        if (graph.waits_of(member).empty() && !graph.waiters_of(member).empty())
+            ends.emplace_back(&member, graph.reaching(member).size());
+    }
+    std::ranges::stable_sort(ends, std::greater{},
+                             [](const auto& end) { return std::pair(end.second, !end.first->waited()); });
+    return ends;
+}
+
+std::optional<Culprit> find_culprit(const WaitGraph& graph) {
+    Members faulty;
+    for (const Member& member : graph.members()) {
+        if (!member.faults.empty()) faulty.push_back(&member);
+    }
+    if (faulty.empty()) return by_the_waits(graph);
+
+    Culprit culprit = first_of_the_faulty(graph, faulty);
+    const Member& blamed = *culprit.member;
+    // A fault in dmesg or in a launcher's output has no rank. The waits can tell which of that machine it hit.
+    if (!blamed.world_rank() && !blamed.device()) {
+        const auto awaited = by_the_waits(graph);
+        if (awaited && awaited->member->has_logs && awaited->member->process.machine == blamed.process.machine &&
+            awaited->member != &blamed) {
+            culprit.member = awaited->member;
+            culprit.is_certain = false;
+            culprit.notes.push_back(
+                fmt::format("the fault's line names no rank; this one is on its machine and {}", awaited->reason));
+        }
+    }
+    return culprit;
+}
+
+}  // namespace first_failure

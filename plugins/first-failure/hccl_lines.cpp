@@ -1,0 +1,265 @@
+#include "hccl_lines.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "npudiag/kit/text.hpp"
+
+namespace first_failure {
+namespace {
+
+using kit::Message;
+using Markers = std::initializer_list<std::string_view>;
+
+constexpr std::size_t most_waits = 256;
+constexpr std::size_t most_memberships = 4096;
+// Also rules out 4294967295, which stands for "no peer".
+constexpr std::uint64_t most_ranks = 1U << 20U;
+
+// What follows the first of the markers that is there, up to `end`.
+std::string field(std::string_view text, Markers markers, std::string_view ends = "]") {
+    for (const std::string_view marker : markers) {
+        if (const auto rest = kit::after(text, marker))
+            return std::string(kit::trim(rest->substr(0, rest->find_first_of(ends))));
+    }
+    return "";
+}
+
+Id number(std::string_view text, Markers markers, std::uint64_t below = most_ranks) {
+    for (const std::string_view marker : markers) {
+        if (const auto value = kit::number_after(text, marker); value && *value < below)
+            return static_cast<std::int64_t>(*value);
+    }
+    return std::nullopt;
+}
+
+std::string without_interface(std::string_view host) { return std::string(host.substr(0, host.find('%'))); }
+
+Sighting sighting(const Message& message, std::string_view marked) {
+    return {message.evidence(marked), std::string(message.time)};
+}
+
+// From the marker to the bracket or comma that closes its value.
+std::string_view span(std::string_view text, Markers markers) {
+    for (const std::string_view marker : markers) {
+        const std::size_t begin = text.find(marker);
+        if (begin == std::string_view::npos) continue;
+        const std::size_t end = std::min(text.find_first_of("],", begin + marker.size()), text.size() - 1);
+        return text.substr(begin, end - begin + (text[end] == ',' ? 0 : 1));
+    }
+    return "";
+}
+
+void add_wait(SpeakerState& state, Wait wait) {
+    auto& waits = state.observation.waits;
+    const auto same = std::ranges::find_if(waits, [&](const Wait& known) {
+        return known.kind == wait.kind && known.peer == wait.peer && known.communicator == wait.communicator;
+    });
+    if (same != waits.end()) {
+        same->last_time = std::max(same->last_time, wait.seen.time);
+    } else if (waits.size() < most_waits) {
+        wait.last_time = wait.seen.time;
+        waits.push_back(std::move(wait));
+    } else {
+        ++state.dropped;
+    }
+}
+
+void close_wait(SpeakerState& state) {
+    if (state.open_wait) add_wait(state, std::move(*state.open_wait));
+    state.open_wait.reset();
+}
+
+void add_membership(SpeakerState& state, Membership membership) {
+    auto& memberships = state.observation.memberships;
+    if (memberships.size() == most_memberships) {
+        ++state.dropped;
+    } else if (membership.is_identity || !memberships.contains(membership.communicator)) {
+        memberships[membership.communicator] = std::move(membership);
+    }
+}
+
+void read_identity(const Message& message, SpeakerState& state) {
+    const std::string_view text = message.text;
+    const Id size = number(text, {"rankNum[", "totalRanks[", ":ranks["});
+    const Id rank = number(text, {", rank[", ",rank["});
+    if (!size || !rank || *rank >= *size) return;
+    Observation& self = state.observation;
+    std::string communicator = field(text, {"identifier["});
+    add_membership(state, {communicator.empty() ? "hccl_world_group" : communicator, *size, *rank, true,
+                           sighting(message, span(text, {" rank["}))});
+    // Other forms may give a host's name or serial number in place of its address.
+    const std::string host = without_interface(field(text, {"server[", "serverId["}));
+    if (!host.empty() && (self.host.empty() || kit::contains(text, "SetupAgent"))) self.host = host;
+    if (const Id device = number(text, {"phydevId["})) self.physical_device = device;
+    if (const Id device = number(text, {"logicDevId[", "deviceLogicId[", " device["})) self.logical_device = device;
+    if (std::string address = field(text, {"deviceIp["}); !address.empty()) self.device_address = std::move(address);
+}
+
+void read_in_host_address(const Message& message, SpeakerState& state) {
+    auto& addresses = state.observation.in_host_addresses;
+    const Id device = number(message.text, {"devPhyId["});
+    if (device && addresses.size() < most_waits) addresses[field(message.text, {"Listen on ip["})] = *device;
+}
+
+void read_timeout(const Message& message, SpeakerState& state) {
+    const Id seconds = number(message.text, {" to ["}, INT32_MAX);
+    if (kit::contains(message.text, "HCCL_CONNECT_TIMEOUT")) state.observation.connect_timeout_s = seconds;
+    if (kit::contains(message.text, "HCCL_EXEC_TIMEOUT")) state.observation.exec_timeout_s = seconds;
+}
+
+void read_start(const Message& message, SpeakerState& state) {
+    Observation& self = state.observation;
+    std::string& last = kit::contains(message.text, "HcclCommResume") ? self.resumed_at : self.started_at;
+    last = std::max(last, std::string(message.time));
+}
+
+// The plog has these on three lines, a device log on two, and a console on one.
+void read_wait_part(const Message& message, SpeakerState& state) {
+    if (!state.open_wait) return;
+    const std::string_view text = message.text;
+    Wait& wait = *state.open_wait;
+    const Markers remote{"remote rank:[", "remote rank: [", "remote rank [", "remoteRank:"};
+    if (const Id rank = number(text, remote); rank && !wait.peer.rank) {
+        wait.peer.rank = rank;
+        wait.seen = sighting(message, span(text, remote));
+    }
+    if (wait.tag.empty()) wait.tag = field(text, {"tag[", "tag:"}, "],");
+    if (!wait.index) wait.index = number(text, {" index[", "opIndex:"}, INT64_MAX);
+    wait.communicator = field(text, {"group:[", "group:"}, "],");
+    const Id size = number(text, {"rankSize["});
+    const Id rank = number(text, {"rankId["});
+    if (size && rank && *rank < *size) add_membership(state, {wait.communicator, *size, *rank, false, wait.seen});
+    if (!wait.communicator.empty()) close_wait(state);
+}
+
+void read_failed_task(const Message& message, SpeakerState& state) {
+    close_wait(state);
+    const bool on_device = kit::contains(message.text, "type:NOTIFY WAIT");
+    const bool on_console = kit::contains(message.text, "Notify register");
+    if (!on_device && !on_console && !kit::contains(message.text, "taskType[Notify Wait]")) return;
+    state.open_wait = Wait{.kind = on_device ? WaitKind::device_collective : WaitKind::collective,
+                           .own_rank = number(message.text, {"localRank:"}),
+                           .seen = sighting(message, on_device    ? "NOTIFY WAIT"
+                                                     : on_console ? "Notify register"
+                                                                  : "Notify Wait")};
+    read_wait_part(message, state);
+}
+
+// |  dest_ip(rank)  | port |  src_ip(rank)  | port |  role  | time out |; older rows have no ports.
+void read_link_row(const Message& message, SpeakerState& state) {
+    if (!kit::contains(message.text, "time out") && !kit::contains(message.text, "no connect")) return;
+    std::vector<std::string_view> ends;
+    for (const std::string_view cell : kit::split(message.text.substr(message.text.find('|') + 1), '|')) {
+        if (kit::trim(cell).ends_with(')') && number(cell, {"("})) ends.push_back(kit::trim(cell));
+    }
+    if (ends.size() != 2) return;
+    add_wait(state, {.kind = WaitKind::connect,
+                     .peer = {number(ends[0], {"("}), std::string(ends[0].substr(0, ends[0].find('(')))},
+                     .own_rank = number(ends[1], {"("}),
+                     .seen = sighting(message, ends[0])});
+}
+
+void read_peer_access(const Message& message, SpeakerState& state) {
+    if (!state.observation.logical_device) state.observation.logical_device = number(message.text, {"logicDevid:"});
+    add_wait(state, {.kind = WaitKind::connect,
+                     .peer = {.device = number(message.text, {"remote physic id:"})},
+                     .seen = sighting(message, span(message.text, {"remote physic id:"}))});
+}
+
+// HOST/DEVICE, or HOST alone. The rank numbers beside it cannot be trusted.
+void read_named_device(const Message& message, SpeakerState& state) {
+    const Markers markers{"Location[IP/ID]:[", "remoteIpAddr["};
+    const std::string named = field(message.text, markers);
+    Peer peer{.host = without_interface(named.substr(0, named.find('/')))};
+    if (!peer.host.empty()) peer.device = number(named, {"/"});
+    const bool is_heartbeat = kit::contains(message.text, "Cluster Exception Location");
+    add_wait(state, {.kind = is_heartbeat ? WaitKind::heartbeat : WaitKind::link,
+                     .peer = peer,
+                     .seen = sighting(message, span(message.text, markers))});
+}
+
+void read_rdma_error(const Message& message, SpeakerState& state) {
+    const std::string_view text = message.text.substr(message.text.find("cqe err"));
+    const Markers markers{"remoteIP:[", "deviceIp[", " ip:["};
+    const std::string_view remote = text.substr(std::min(text.find("remoteIP"), text.size()));
+    const std::string_view naming = remote.empty() ? text : remote;
+    add_wait(state, {.kind = WaitKind::link,
+                     .peer = {.address = field(naming, markers)},
+                     .seen = sighting(message, span(naming, markers))});
+}
+
+void read_reached_root(const Message& message, SpeakerState& state) {
+    for (const std::string_view item : kit::split(kit::after(message.text, "connected rankinfo").value_or(""), '[')) {
+        const auto rank = kit::parse_unsigned(item.substr(0, item.find(']')));
+        if (rank && *rank < most_ranks) state.observation.reached_root.insert(static_cast<std::int64_t>(*rank));
+    }
+    add_wait(state, {.kind = WaitKind::rendezvous, .seen = sighting(message, "connected rankinfo")});
+}
+
+struct LineForm {
+    const char* literal;
+    void (*read)(const Message&, SpeakerState&);
+};
+
+// Each literal has 15 bytes or more, which the host finds fastest.
+constexpr std::array<LineForm, 25> line_forms{{
+    {"SetupAgent rankNum[", read_identity},
+    {"HcclCommInitRootInfo success", read_identity},
+    {"Entry-HcclCommInitRootInfo:", read_identity},
+    {"hcclCommInitInfo:", read_identity},
+    {"hcom init by file", read_identity},
+    {"[Vnic]Listen on ip[", read_in_host_address},
+    {"_TIMEOUT set by ", read_timeout},
+    {"attr init success", read_start},
+    {"HcclCommResume:success", read_start},
+    {"base information is", read_failed_task},
+    {"Notify register has not received", read_failed_task},
+    {"para information is", read_wait_part},
+    {"groupRank information is", read_wait_part},
+    {"opData information is", read_wait_part},
+    {"LINK_ERROR_INFO", read_link_row},
+    {"server  | time out", read_link_row},
+    {"client  | time out", read_link_row},
+    {"server  | no connect", read_link_row},
+    {"client  | no connect", read_link_row},
+    {"connected p2p timeout", read_peer_access},
+    {"Transport init error", read_named_device},
+    {"Cluster Exception Location", read_named_device},
+    {"cqe err status[", read_rdma_error},
+    {"cqe error status[", read_rdma_error},
+    {"connected rankinfo", read_reached_root},
+}};
+
+}  // namespace
+
+kit::LogQuery HcclLines::query() {
+    kit::LogQuery query;
+    for (const LineForm& form : line_forms) query.literals.emplace_back(form.literal);
+    // The rows of a table, however they are spaced.
+    query.wants_next = [](const Message& message) {
+        return kit::contains(message.text, "LINK_ERROR_INFO") ||
+               (message.followed > 0 && kit::contains(message.text, "|"));
+    };
+    return query;
+}
+
+void HcclLines::read(const Message& message) {
+    // A line that holds no literal came as a row of a table.
+    const auto read_form = message.literals.empty() ? read_link_row : line_forms.at(message.literals.front()).read;
+    read_form(message, states_[message.speaker]);
+}
+
+std::vector<Observation> HcclLines::finish(const kit::Speakers& speakers) {
+    std::vector<Observation> observations;
+    for (auto& [speaker, state] : states_) {
+        close_wait(state);
+        dropped_ += state.dropped;
+        state.observation.process = speakers.process(speaker);
+        observations.push_back(std::move(state.observation));
+    }
+    states_.clear();
+    return observations;
+}
+
+}  // namespace first_failure

@@ -1,0 +1,21 @@
+# What an installation has besides programs and the SDK, and the .deb.
+configure_file(npudiag.1.in "${PROJECT_BINARY_DIR}/share/man/man1/npudiag.1" @ONLY)
+foreach(command npudiag-msaccucmp npudiag-msaicerr npudiag-npuchk-report)
+    file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/share/man/man1/${command}.1" CONTENT ".so man1/npudiag.1\n")
+endforeach()
+configure_file(completion.bash "${PROJECT_BINARY_DIR}/share/bash-completion/completions/npudiag" COPYONLY)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/share/man" "${PROJECT_BINARY_DIR}/share/bash-completion" DESTINATION share)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/" DESTINATION share/doc/npudiag)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The npudiag project")
+set(CPACK_PACKAGE_DESCRIPTION "npudiag reads the logs and dumps of a failed job, and says what failed first,
+where, why and what to do. The package has the command, its analyzers and the
+SDK for plugins.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++")
+include(CPack)

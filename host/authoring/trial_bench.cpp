@@ -12,7 +12,7 @@
 #include "input/indexer.hpp"
 #include "npudiag/kit/files.hpp"
 #include "npudiag/kit/text.hpp"
-#include "run/analysis.hpp"
+#include "pipeline/analysis.hpp"
 #include "store/stored_run.hpp"
 #include "system/errors.hpp"
 #include "system/orphans.hpp"

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "authoring/made_input.hpp"
-#include "run/analyzer_runner.hpp"
+#include "pipeline/analyzer_runner.hpp"
 
 namespace npudiag::host {
 

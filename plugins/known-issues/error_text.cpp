@@ -66,6 +66,11 @@ bool is_headline(std::string_view text) {
     return kit::contains(text, "function error:") || kit::contains(text, "NPU warning, error code");
 }
 
+bool is_quotation(std::string_view line) {
+    constexpr std::size_t longest_prefix = 512;
+    return kit::contains(line.substr(0, longest_prefix), "Worker failed with error '");
+}
+
 void find_carried_codes(std::string_view text, std::vector<std::string_view>& codes) {
     codes.clear();
     for (std::size_t at = 0; at < text.size();) {

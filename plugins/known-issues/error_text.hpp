@@ -11,6 +11,9 @@ namespace known_issues {
 // A framework's one-line summary. It names the latest error, while the block below it runs oldest first.
 bool is_headline(std::string_view text);
 
+// A parent repeats the headline of its worker.
+bool is_quotation(std::string_view line);
+
 // The codes that stand in a carrier such as `error code is N` or `EZ1001:`. The views point into `text`.
 void find_carried_codes(std::string_view text, std::vector<std::string_view>& codes);
 

@@ -29,7 +29,7 @@ const char* role_in_words(const RuleText& text) {
 std::string signatures_in_words(const Rule& rule) {
     std::string text;
     for (const std::vector<Signature>& part : rule.parts) {
-        text += text.empty() ? "It matches" : "\nand, in any file,";
+        text += text.empty() ? "It matches" : "\nand in any file";
         text += part.size() > 1 ? " any of:" : ":";
         for (const Signature& signature : part)
             text += "\n  " + (signature.code.empty() ? signature.source : "error " + describe_code(signature.code));
@@ -66,7 +66,7 @@ npudiag::Rule explain_code(const ErrorCode& code, const std::vector<Rule>& rules
 
 std::string explanation_of(const Rule& rule) {
     const RuleText& text = rule.text;
-    return fmt::format("{}: {}\nFix: {}\nRole: {}\n\n{}", text.certain ? "Cause" : "Likely cause",
+    return fmt::format("{}: {}\nWhat to do: {}\nRole: {}\n\n{}", text.certain ? "Cause" : "Likely cause",
                        fill_in(text.cause, {}), advice_of(text, {}), role_in_words(text), signatures_in_words(rule));
 }
 

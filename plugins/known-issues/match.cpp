@@ -24,6 +24,7 @@ Json Match::to_json() const {
                          {"evidence", evidence.to_json()},
                          {"count", count},
                          {"lost_copies", lost_copies},
+
                          {"facts", facts_to_json(facts)},
                          {"codes", codes},
                          {"pids", ids_to_json(pids)},
@@ -38,6 +39,7 @@ Match Match::from_json(const Json& json, std::string_view path_prefix) {
                 .evidence = npudiag::Evidence::from_json(json["evidence"]),
                 .count = json["count"].unsigned_integer(),
                 .lost_copies = json["lost_copies"].unsigned_integer(),
+
                 .facts = facts_from_json(json["facts"]),
                 .codes = texts_from_json(json["codes"]),
                 .pids = ids_from_json(json["pids"]),

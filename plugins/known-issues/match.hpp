@@ -24,6 +24,7 @@ struct Match {
     npudiag::Evidence evidence{};
     std::uint64_t count = 0;
     std::uint64_t lost_copies = 0;  // that Ray left out
+    bool is_quotation = false;      // the process only repeats its worker; not stored
     Facts facts{};
     std::vector<std::string> codes{};  // those of the rule's that the process printed
     std::set<std::int64_t> pids{};

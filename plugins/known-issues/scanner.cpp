@@ -30,10 +30,22 @@ Scanner::Scanner(const RuleSet& rules, std::vector<Pattern> ignored) : rules_(ru
             trigger_for(signature.literal).captures.push_back({{&rule}, &signature});
         for (const std::string& code : rule.text.codes) watch_code(code);
     }
+    for (const std::string& literal : aicore_literals()) trigger_for(literal).aicore = true;
+    watch_other_codes();
+}
+
+// Their many short literals would double the time of the search. In a plog they count at level ERROR only, so it
+// is quicker to look at each such line, and at those that continue it.
+void Scanner::watch_other_codes() {
+    trigger_for("[ERROR] ");
+    query_.wants_next = [](const kit::Message& message) { return message.level == kit::LogLevel::error; };
+    const std::size_t searched_everywhere = query_.literals.size();
     for (const ErrorCode& row : error_codes()) {
         if (is_numeric_code(row.code) || is_e_code(row.code)) watch_code(row.code);
     }
-    for (const std::string& literal : aicore_literals()) trigger_for(literal).aicore = true;
+    query_.console_literals.assign(query_.literals.begin() + static_cast<std::ptrdiff_t>(searched_everywhere),
+                                   query_.literals.end());
+    query_.literals.resize(searched_everywhere);
 }
 
 Scanner::Trigger& Scanner::trigger_for(const std::string& literal) {
@@ -80,7 +92,7 @@ void Scanner::read(const kit::Message& message) {
     };
     sightings_.clear();
     for (const std::uint32_t literal : message.literals) try_signatures(triggers_[literal], message, text);
-    if (any_trigger(&Trigger::codes)) try_codes(message, text);
+    if (message.level == kit::LogLevel::error || any_trigger(&Trigger::codes)) try_codes(message, text);
     if (any_trigger(&Trigger::debugger)) try_debugger(message, text);
     if (any_trigger(&Trigger::aicore) && is_aicore_line(text)) sight({});
     keep_sightings(message, text);
@@ -142,11 +154,14 @@ void Scanner::sight(Sighting sighting) {
 void Scanner::keep_sightings(const kit::Message& message, std::string_view text) {
     if (sightings_.empty()) return;
     const bool in_headline = is_headline(text);
+    const Weight weight = message.piece == 0 && is_quotation(message.original) ? Weight::quotation
+                          : in_headline                                        ? Weight::headline
+                                                                               : Weight::best;
     const std::optional<std::string> hccl = in_headline ? hccl_result(text) : std::nullopt;
     for (Sighting& sighting : sightings_) {
         const Rule* rule = sighting.target.rule;
         if (rule != nullptr && is_excluded(*rule, message, text)) continue;
-        if (in_headline) sighting.weight = std::max(sighting.weight, Weight::headline);
+        sighting.weight = std::max(sighting.weight, weight);
         if (hccl) sighting.facts.emplace("hccl_result", *hccl);
         tallies_[message.speaker].add_sighting(message, std::move(sighting));
     }

@@ -44,6 +44,7 @@ private:
     Trigger& trigger_for(const std::string& literal);
     void add_signature(Target target, const Signature& signature);
     void watch_code(std::string_view code);
+    void watch_other_codes();
 
     bool is_ignored(const kit::Message& message) const;
     void try_signatures(const Trigger& trigger, const kit::Message& message, std::string_view text);

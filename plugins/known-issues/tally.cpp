@@ -12,6 +12,8 @@ namespace {
 // One error message, with those of other processes between its lines, stays within this.
 constexpr std::uint64_t nearby_lines = 200;
 
+bool opens_message(Weight weight) { return weight == Weight::headline || weight == Weight::quotation; }
+
 struct ProcessTally {
     std::map<Target, std::pair<Weight, Match>> matches{};
     std::set<std::string_view> codes{};
@@ -51,6 +53,7 @@ void add_process(ProcessTally& process, Matches& matches) {
         if (text.fallback && is_explained) continue;
         match.rule = text.id;
         match.part = target.part;
+        match.is_quotation = weighed.first == Weight::quotation;
         for (const std::string& code : text.codes) {
             if (process.codes.contains(code)) match.codes.push_back(code);
         }
@@ -59,12 +62,23 @@ void add_process(ProcessTally& process, Matches& matches) {
     }
 }
 
+// A parent that quotes a worker has not failed in that way itself. It counts only where the worker's lines are absent.
+void drop_quotations(std::vector<Match>& matches) {
+    std::set<std::pair<std::string, std::string>> first_hand;
+    for (const Match& match : matches) {
+        if (!match.is_quotation) first_hand.emplace(match.rule, match.process.machine);
+    }
+    std::erase_if(matches, [&](const Match& match) {
+        return match.is_quotation && first_hand.contains({match.rule, match.process.machine});
+    });
+}
+
 }  // namespace
 
 void SpeakerTally::add_capture(const kit::Message& message, const Rule* rule, const Signature* source, Facts facts) {
     for (auto& [target, hit] : hits_) {
         // A block's text belongs to a headline above it, not to an earlier block.
-        const bool serves = rule != nullptr ? target.rule == rule : hit.weight == Weight::headline;
+        const bool serves = rule != nullptr ? target.rule == rule : opens_message(hit.weight);
         if (serves && message.line - hit.match.place.line <= nearby_lines)
             hit.match.facts.insert(facts.begin(), facts.end());
     }
@@ -79,7 +93,7 @@ void SpeakerTally::take_nearby_facts(const kit::Message& message, const Rule& ru
     };
     for (const Signature& source : rule.facts) take(&source, 0);
     // A headline opens its message: what stands above it belongs to another.
-    const std::uint64_t reach = hit.weight == Weight::headline ? 0 : nearby_lines;
+    const std::uint64_t reach = opens_message(hit.weight) ? 0 : nearby_lines;
     for (const Signature& source : rule.facts) take(&source, reach);
     take(nullptr, message.in_block ? reach : 0);
 }
@@ -105,8 +119,8 @@ void SpeakerTally::add_sighting(const kit::Message& message, Sighting sighting) 
     match.lost_copies = std::max(match.lost_copies, message.lost_copies);
 
     // A headline and the lines of its block are one message.
-    if (sighting.weight == Weight::headline) {
-        ++hit.headlines;
+    if (opens_message(sighting.weight)) {
+        if (sighting.weight == Weight::headline || hit.headlines == 0) ++hit.headlines;
     } else if (!message.in_block || message.time != hit.counted_time) {
         ++match.count;
         hit.counted_time = message.in_block ? message.time : std::string_view();
@@ -143,6 +157,7 @@ Matches gather(const std::map<kit::SpeakerId, SpeakerTally>& tallies, const kit:
     }
     Matches matches;
     for (ProcessTally& process : processes) add_process(process, matches);
+    drop_quotations(matches.of_rules);
     return matches;
 }
 

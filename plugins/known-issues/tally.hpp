@@ -25,7 +25,7 @@ struct Target {
 };
 
 // How well a line shows its rule. The first of the best kind is the rule's place in a process.
-enum class Weight : std::uint8_t { best, headline, general_code };
+enum class Weight : std::uint8_t { best, headline, quotation, general_code };
 
 struct Sighting {
     Target target{};

@@ -136,12 +136,28 @@ TEST_CASE("a copied plog counts once, but not the same pid on another machine") 
     CHECK(read_all({{"a/plog/plog-7_1.log", log}, {"b/plog/plog-7_1.log", log}}, {{"needle"}}).size() == 4);
 }
 
+TEST_CASE("repeats are still known after many other messages") {
+    std::string log;
+    for (int line = 0; line < 140000; ++line) log += plog(7, "needle " + std::to_string(line % 70000));
+    std::size_t count = 0;
+    kit::read_logs({{"plog-7_1.log", log}}, {{"needle"}}, [&](const kit::Message&) { ++count; });
+    CHECK(count == 70000);
+}
+
 TEST_CASE("a client can ask for the following lines") {
     const kit::LogQuery query{{"needle"}, [](const kit::Message& message) { return message.followed < 2; }};
     const auto seen = read_all({{"a", "zero\nneedle\n[rank0]: one\ntwo\nthree\n"}}, query);
     REQUIRE(seen.size() == 3);
     CHECK(seen[1].text == "one");
     CHECK(seen[2].literals.empty());
+}
+
+TEST_CASE("console literals are not looked for in a plog") {
+    const std::string log = plog(7, "needle") + plog(7, "other");
+    const auto seen = read_all({{"plog-7_1.log", log}, {"z.log", "other"}}, {{"needle"}, {}, {"other"}});
+    REQUIRE(seen.size() == 2);
+    CHECK(seen[1].place.file == "z.log");
+    CHECK(seen[1].literals == std::vector<std::uint32_t>{1});
 }
 
 TEST_CASE("the answer depends neither on the other literals nor on the threads") {

@@ -127,6 +127,21 @@ TEST_CASE("an unclassified code is reported only where nothing else is") {
     CHECK(story("[rank0]: ErrCode=100002\n[rank1]: ctx is NULL!\n") == "unclassified-code context-null");
 }
 
+TEST_CASE("in a plog, an unclassified code counts in an ERROR line and in the lines that continue it") {
+    const auto in_plog = [](const std::string& log) { return outline(report_on({{"plog-7_1.log", log}})); };
+    CHECK(in_plog(plog_line(7, 10, "E60001: x")) == "unclassified-code");
+    CHECK(in_plog(plog_line(7, 10, "first\nsecond\nE60001: x")) == "unclassified-code");
+    CHECK(in_plog(plog_line(7, 10, "first") + "[INFO]" + plog_line(7, 11, "E60001: x").substr(7)).empty());
+}
+
+TEST_CASE("a parent's quotation counts only if the worker's own lines are absent") {
+    const std::string parent =
+        "(Engine pid=1) RuntimeError: Worker failed with error 'failed, error code:507035', please check\n";
+    CHECK(story(std::string("(Worker pid=2) ") + core_line + "(Worker pid=2) error code:507035\n" + parent) ==
+          "kernel-fault(note)");
+    CHECK(story(parent) == "kernel-fault");
+}
+
 TEST_CASE("one finding covers all processes, and counts messages") {
     std::string log;
     for (const std::string pid : {"12", "11"}) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
-#include <unordered_set>
 
 #include "file_reader.hpp"
 #include "npudiag/kit/parallel.hpp"
@@ -17,18 +16,33 @@ namespace {
 class RecentMessages {
 public:
     bool is_new(std::uint64_t fingerprint) {
-        constexpr std::size_t generation_size = 65536;
-        if (older_.contains(fingerprint) || !newer_.insert(fingerprint).second) return false;
-        if (newer_.size() == generation_size) {
+        fingerprint |= 1U;
+        if (slot_in(older_, fingerprint) != 0) return false;
+        std::uint64_t& slot = slot_in(newer_, fingerprint);
+        if (slot != 0) return false;
+        slot = fingerprint;
+        if (++newer_count_ == generation_size) {
             older_.swap(newer_);
-            newer_.clear();
+            std::fill(newer_.begin(), newer_.end(), 0);
+            newer_count_ = 0;
         }
         return true;
     }
 
 private:
-    std::unordered_set<std::uint64_t> newer_;
-    std::unordered_set<std::uint64_t> older_;
+    static constexpr std::size_t generation_size = 65536;
+    // An open hash table that is at most half full; 0 is a free slot.
+    using Table = std::vector<std::uint64_t>;
+
+    static std::uint64_t& slot_in(Table& table, std::uint64_t fingerprint) {
+        std::size_t at = (fingerprint * 0x9e3779b97f4a7c15 >> 32U) % (2 * generation_size);
+        while (table[at] != 0 && table[at] != fingerprint) at = (at + 1) % (2 * generation_size);
+        return table[at];
+    }
+
+    Table newer_ = Table(2 * generation_size);
+    Table older_ = Table(2 * generation_size);
+    std::size_t newer_count_ = 0;
 };
 
 // Files are read side by side, and their messages delivered in order. A file that is ahead of its turn keeps a
@@ -119,15 +133,18 @@ private:
 
 Speakers read_files(const std::vector<LogFile>& files, const MakeSearch& make_search, const LogQuery& query,
                     const OnMessage& on_message, unsigned jobs) {
-    std::vector<std::string> literals = query.literals;
-    literals.insert(literals.end(), identity_literals().begin(), identity_literals().end());
-    const Search search_console = make_search(literals);
-    const Search search_plog = query.literals.empty() ? search_console : make_search(query.literals);
+    LogQuery whole = query;
+    whole.literals.insert(whole.literals.end(), query.console_literals.begin(), query.console_literals.end());
+    std::vector<std::string> searched = whole.literals;
+    searched.insert(searched.end(), identity_literals().begin(), identity_literals().end());
+    const Search search_console = make_search(searched);
+    const Search search_plog =
+        query.literals.empty() ? [](const LogFile&, const OnLine&) {} : make_search(query.literals);
 
     OrderedReading reading(files, on_message);
     const auto read = [&](std::size_t at) {
         if (!files[at].is_text) return;
-        reading.guard([&] { reading.read(at, query, is_plain_plog(files[at]) ? search_plog : search_console); });
+        reading.guard([&] { reading.read(at, whole, is_plain_plog(files[at]) ? search_plog : search_console); });
     };
     const auto finish = [&](std::size_t at) { reading.guard([&] { reading.finish(at); }); };
     run_in_order(files.size(), jobs, std::size_t{jobs} * 2, read, finish);

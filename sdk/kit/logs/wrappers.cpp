@@ -104,8 +104,9 @@ bool take_stamp(std::string_view& text, Tag& /*tag*/) {
 }
 
 bool take_program_prefix(std::string_view& text, Tag& /*tag*/) {
-    return take(text, "CANN error:") || take(text, "[ERROR] RecentErrMsg:") || take(text, "detail:") ||
-           take(text, "RuntimeError: Worker failed with error '") || take(text, "\xef\xbb\xbf");
+    return take(text, "> ") || take(text, "CANN error:") || take(text, "[ERROR] RecentErrMsg:") ||
+           take(text, "detail:") || take(text, "RuntimeError: Worker failed with error '") ||
+           take(text, "\xef\xbb\xbf");
 }
 
 bool take_wrapper(std::string_view& text, Tag& tag) {

@@ -72,6 +72,9 @@ struct LogQuery {
     // line. It runs ahead of the callback and on other threads, so it must depend on the message alone, and not
     // on its speaker.
     std::function<bool(const Message&)> wants_next{};
+    // Optional: more literals, numbered after `literals`, that are not looked for in files which are plogs by name and
+    // content. Those are the bulk of most inputs, so it saves time to put short ones here that only a console prints.
+    std::vector<std::string> console_literals{};
 };
 
 // What is known once everything is read. It is the same whatever literals were asked for.

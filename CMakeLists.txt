@@ -24,6 +24,9 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${NPU
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     # GCC bug 105329: a false alarm on any "literal" + std::string.
     add_compile_options(-Wno-restrict)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    # libstdc++ 12 trips over its own deprecation in stable_sort.
+    add_compile_options(-Wno-deprecated-declarations)
 endif()
 
 # The build tree has the layout of an installation, so the host finds its parts in one way.

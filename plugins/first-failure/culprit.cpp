@@ -62,10 +62,10 @@ std::optional<Culprit> end_of_the_waits(const WaitGraph& graph) {
     const auto [end, reach] = ends[0];
     if (ends.size() > 1 && ends[1].second == reach && ends[1].first->waited() == end->waited()) return std::nullopt;
     if (!end->has_logs && !can_blame_absent(graph, *end, ends.size())) return std::nullopt;
-    const char* own_logs = !end->has_logs  ? "it left no log"
+    const char* own_logs = !end->has_logs  ? "left no log"
                            : end->waited() ? "its own timeout names no peer"
-                                           : "it logged no error that is known";
-    Culprit culprit{end, Basis::end_of_waits, fmt::format("is where the waits end, and {}", own_logs)};
+                                           : "logged no known error";
+    Culprit culprit{end, Basis::end_of_waits, fmt::format("is at the end of the wait chain, and {}", own_logs)};
     if (ends.size() > 1) {
         culprit.notes.push_back(fmt::format("the waits of {} end here; fewer end at {}",
                                             kit::counted(reach, "process", "processes"), short_name(*ends[1].first)));
@@ -189,6 +189,14 @@ const kit::Place& first_fault_place(const Member& member) {
     return std::ranges::min_element(member.faults, kit::earlier, &Symptom::place)->place;
 }
 
+// Processes that share a console print their errors long after they happened, and in any order.
+bool failed_earlier(const Member* a, const Member* b) {
+    const kit::Place& first = first_fault_place(*a);
+    const kit::Place& second = first_fault_place(*b);
+    const bool clocks_tell = !first.time.empty() && !second.time.empty() && first.time != second.time;
+    return clocks_tell ? first.time < second.time : kit::earlier(first, second);
+}
+
 template <class Test>
 bool narrow(Members& members, Test holds) {
     if (members.size() == 1 || std::ranges::none_of(members, holds)) return false;
@@ -210,8 +218,7 @@ Culprit first_of_the_faulty(const WaitGraph& graph, Members faulty) {
     }
     if (narrow(faulty, [&](const Member* member) { return graph.waits_of(*member).empty(); }))
         why = "it waits for nobody";
-    const Member* first = *std::ranges::min_element(faulty, kit::earlier,
-                                                    [](const Member* member) { return first_fault_place(*member); });
+    const Member* first = *std::ranges::min_element(faulty, failed_earlier);
 
     Culprit culprit{first, Basis::own_fault, "", first->faults};
     std::ranges::stable_sort(culprit.faults, {},

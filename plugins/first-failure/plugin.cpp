@@ -24,6 +24,12 @@ struct Reported {
 Reported reported_in(const Record& record, const Json& finding) {
     std::string message = finding["message"].string();
     if (message.ends_with('.')) message.pop_back();
+    // Whose it is, as in " (4 processes, among them rank 2)", is ours to say.
+    const std::size_t whose = message.rfind(" (");
+    if (message.ends_with(')') && whose != std::string::npos) {
+        const std::string_view aside = std::string_view(message).substr(whose);
+        if (kit::contains(aside, "pid ") || kit::contains(aside, "process")) message.resize(whose);
+    }
     return {record.finding_id, message, npudiag::Evidence::from_json(finding["evidence"].at(0))};
 }
 
@@ -109,7 +115,7 @@ void conclude(const Run& run) {
     const npudiag::FindingId id = run.report(*diagnosis.finding);
     for (const npudiag::FindingId follower : diagnosis.followers) run.link(follower, id);
     if (!knows_faults)
-        run.remark("known-issues gave no match, so a rank's own fault may be unseen. `npudiag analyze` runs both.");
+        run.remark("known-issues matched no rule or did not run, so a rank may have a fault that is not seen.");
 }
 
 npudiag::Analyzer declare() {

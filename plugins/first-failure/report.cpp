@@ -161,7 +161,8 @@ Finding first_failure_finding(const WaitGraph& graph, const Culprit& culprit) {
         finding.evidence.push_back(culprit.faults[0].evidence);
         finding.follows = culprit.faults[0].finding;
     }
-    add_chain(graph, chain_to(graph, member), finding);
+    const Chain chain = chain_to(graph, member);
+    add_chain(graph, chain, finding);
     if (const Membership* world = member.world()) {
         finding.evidence.push_back(world->seen.evidence);
         finding.evidence.back().label = "who it is";
@@ -170,8 +171,8 @@ Finding first_failure_finding(const WaitGraph& graph, const Culprit& culprit) {
         const std::string waited = kit::counted(victims.count, "other process", "other processes");
         finding.details.push_back(
             {"victims", victims.ranks.size() == victims.count ? ranks_text(victims.ranks) : waited});
-        finding.verdict = fmt::format("{} The timeout{} of {} {} a consequence.", finding.message,
-                                      victims.count == 1 ? "" : "s", waited, victims.count == 1 ? "is" : "are");
+        const std::string waits = chain.empty() ? "" : ": " + chain_text(chain);
+        finding.verdict = fmt::format("{} {} only waited{}.", finding.message, waited, waits);
     } else if (member.world() != nullptr && culprit.is_certain) {
         finding.verdict = finding.message;
     }

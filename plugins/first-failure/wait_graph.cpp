@@ -136,7 +136,7 @@ const Member* WaitGraph::by_device(const Member& member, const Peer& peer) {
     if (is_known_host) machine = on_host->second.begin()->second->process.machine;
     if (peer.host.empty()) machine = member.process.machine;
     const Member* neighbour = machine ? found_in(by_machine_device_, {*machine, *peer.device}) : nullptr;
-    if (neighbour != nullptr && neighbour->host.empty()) return neighbour;
+    if (neighbour != nullptr && (neighbour->host.empty() || host.empty())) return neighbour;
     Member& unknown = absent(fmt::format("device {} {} {}", *peer.device, host, machine.value_or("")));
     unknown.host = host;
     unknown.physical_device = peer.device;

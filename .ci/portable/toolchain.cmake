@@ -1,0 +1,30 @@
+# Builds for glibc 2.17 with what `prepare` put under NPUDIAG_PORTABLE, for the architecture NPUDIAG_ARCH.
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES NPUDIAG_PORTABLE NPUDIAG_ARCH)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR ${NPUDIAG_ARCH})
+set(CMAKE_C_COMPILER "${NPUDIAG_PORTABLE}/compiler/bin/${NPUDIAG_ARCH}-conda-linux-gnu-gcc")
+set(CMAKE_CXX_COMPILER "${NPUDIAG_PORTABLE}/compiler/bin/${NPUDIAG_ARCH}-conda-linux-gnu-g++")
+set(CMAKE_CROSSCOMPILING_EMULATOR "${NPUDIAG_PORTABLE}/emulate")
+
+set(libraries "${NPUDIAG_PORTABLE}/root/usr/lib")
+set(CMAKE_FIND_ROOT_PATH "${NPUDIAG_PORTABLE}/root")
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
+set(CMAKE_LIBRARY_ARCHITECTURE ${NPUDIAG_ARCH}-linux-gnu)
+list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}/modules")
+set(Boost_USE_STATIC_LIBS ON)
+set(ENV{PKG_CONFIG_LIBDIR} "${libraries}/pkgconfig")
+set(ENV{PKG_CONFIG_SYSROOT_DIR} "${NPUDIAG_PORTABLE}/root")
+
+foreach(language C CXX)
+    set(CMAKE_${language}_FLAGS_INIT "-isystem ${NPUDIAG_PORTABLE}/root/usr/include -ffunction-sections -fdata-sections")
+    # Before glibc 2.34 these are libraries of their own.
+    set(CMAKE_${language}_STANDARD_LIBRARIES "${libraries}/libglibc-shims.a -pthread -ldl -lrt")
+endforeach()
+set(linking "-static-libstdc++ -static-libgcc -Wl,--gc-sections -L${libraries} -Wl,-rpath-link,${NPUDIAG_PORTABLE}/shipped")
+# A plugin's RPATH also serves what its libraries load. The host's RUNPATH leaves other people's plugins alone.
+set(CMAKE_EXE_LINKER_FLAGS_INIT "${linking} -Wl,--enable-new-dtags,-rpath,'$ORIGIN/../lib/npudiag'")
+set(CMAKE_MODULE_LINKER_FLAGS_INIT "${linking} -Wl,--disable-new-dtags,-rpath,'$ORIGIN/..'")
+set(CMAKE_SKIP_RPATH ON)

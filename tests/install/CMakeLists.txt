@@ -1,0 +1,2 @@
+npudiag_add_python_test(installation test_installation.py)
+npudiag_add_python_test(man-and-completion test_man_and_completion.py)

@@ -13,20 +13,13 @@ namespace {
 constexpr std::size_t most_listed_leaks = 64;
 constexpr std::size_t most_not_modelled = 8;
 // An error stands next to its access line, so the latest few of a block are enough.
-constexpr std::size_t most_accesses = 512;
+constexpr std::size_t most_access_bytes = 16U << 10U;
 
 // Inlined, each comparison is a few instructions in place of a call to memcmp.
 [[gnu::always_inline]] inline bool take_prefix(std::string_view& text, std::string_view prefix) {
     if (text.size() < prefix.size() || std::memcmp(text.data(), prefix.data(), prefix.size()) != 0) return false;
     text.remove_prefix(prefix.size());
     return true;
-}
-
-// Reuses the text's memory: this runs for every line.
-void keep_line(Evidence& kept, const Line& line) {
-    kept.line = line.number;
-    kept.offset = line.offset;
-    kept.text.assign(line.text);
 }
 
 Evidence kept_line(const Line& line) { return {{}, line.number, std::string(line.text), line.offset}; }
@@ -36,11 +29,19 @@ std::string intrinsic_of(std::string_view instruction) {
     return std::string(kit::trim(instruction.substr(0, instruction.find('('))));
 }
 
+std::string_view memory_at(std::string_view accesses, std::uint64_t address) {
+    std::string_view memory;
+    for (const std::string_view access : kit::split(accesses, '\n')) {
+        const auto span = parse_span(access);
+        if (span && span->address == address) memory = span->memory;
+    }
+    return memory;
+}
+
 }  // namespace
 
 void LogParser::feed(const Line& line) {
     const std::string_view text = line.text;
-    if (!text.empty()) keep_line(log_.last_line, line);
     if (in_backtrace_ && text.starts_with("  ") && read_frame(line)) return;
     if (open_error_ && !in_backtrace_ && text.starts_with("##### BackTrace #####")) {
         in_backtrace_ = true;
@@ -89,7 +90,9 @@ void LogParser::read_trace(const Line& line) {
 
 void LogParser::begin_block(const Line& line) {
     end_block();
-    keep_line(instruction_, line);
+    instruction_.line = line.number;
+    instruction_.offset = line.offset;
+    instruction_.text.assign(line.text);
     ++log_.coverage.instructions;
     log_.complete = false;
 }
@@ -167,9 +170,7 @@ void LogParser::add(LoggedError error) {
 // Adds what is not yet known of the memory and the buffer.
 void LogParser::describe_access(LoggedError& error) const {
     const std::uint64_t address = error.parsed.access->address;
-    const auto access =
-        std::find_if(accesses_.rbegin(), accesses_.rend(), [&](const auto& seen) { return seen.first == address; });
-    if (error.memory.empty() && access != accesses_.rend()) error.memory = access->second;
+    if (error.memory.empty()) error.memory = memory_at(accesses_, address);
     const std::string& error_class = error.parsed.error_class;
     if (error.buffer || (error_class != "ErrorRead3" && error_class != "ErrorWrite2")) return;
     const Buffer* latest = nullptr;
@@ -182,11 +183,11 @@ void LogParser::describe_access(LoggedError& error) const {
 }
 
 void LogParser::on_access(std::string_view text) {
-    const auto span = parse_span(text);
-    if (!span) return;
-    if (accesses_.size() == most_accesses) accesses_.erase(accesses_.begin(), accesses_.end() - most_accesses / 2);
-    accesses_.emplace_back(span->address, span->memory);
+    if (accesses_.size() > most_access_bytes) accesses_.erase(0, accesses_.find('\n', most_access_bytes / 2));
+    accesses_.append(text).push_back('\n');
     // An alignment error comes before its access line.
+    const auto span = waiting_for_memory_.empty() ? std::nullopt : parse_span(text);
+    if (!span) return;
     const auto [first, last] = waiting_for_memory_.equal_range(span->address);
     for (auto waiting = first; waiting != last; ++waiting) log_.errors[waiting->second].memory = span->memory;
     waiting_for_memory_.erase(first, last);

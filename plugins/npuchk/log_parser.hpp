@@ -63,7 +63,6 @@ struct CoreLog {
     std::vector<FrameLine> frames{};    // each once, without the checker's and the system's
     Coverage coverage{};
     bool complete = false;
-    Evidence last_line{};
     std::string last_intrinsic{};
 };
 
@@ -102,7 +101,7 @@ private:
 
     // Of the current block.
     Evidence instruction_;
-    std::vector<std::pair<std::uint64_t, std::string>> accesses_;
+    std::string accesses_;  // `A N B type T`, one to a line; parsed only for an error
     std::vector<std::size_t> block_stack_;
     std::map<ErrorKey, LoggedError> waiting_for_stack_;
     std::multimap<std::uint64_t, std::size_t> waiting_for_memory_;  // address to error index

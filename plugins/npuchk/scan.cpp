@@ -33,13 +33,30 @@ bool is_log(const Run& run, const File& file) {
 
 struct ReadLog {
     CoreLog log;
-    bool read_to_end;
+    std::optional<UnfinishedLog> unfinished;
 };
+
+// A second pass for the few logs that need it costs less than keeping a copy of each line of all.
+Evidence last_line_of(const Run& run, const File& file) {
+    Evidence last{std::string(file.path())};
+    run.search(file, {}, [&](const Line& line) {
+        if (line.text.empty()) return;
+        last.line = line.number;
+        last.offset = line.offset;
+        last.text.assign(line.text);
+    });
+    return last;
+}
 
 ReadLog read_log(const Run& run, const File& file) {
     LogParser parser;
     const bool read_to_end = run.search(file, {}, [&](const Line& line) { parser.feed(line); });
-    return {parser.finish(), read_to_end};
+    ReadLog read{parser.finish(), std::nullopt};
+    // The host has reported a file that it could not read.
+    if (read_to_end && !read.log.complete) {
+        read.unfinished = {last_line_of(run, file), read.log.coverage.instructions, read.log.last_intrinsic};
+    }
+    return read;
 }
 
 LogFolders folders_of(const File& file) {
@@ -73,8 +90,7 @@ public:
 
     void add(const File& file, const ReadLog& read) {
         const CoreLog& log = read.log;
-        // The host has reported a file that it could not read.
-        if (!log.complete && read.read_to_end) store_unfinished(file, log);
+        if (read.unfinished) run_.store(UnfinishedLog::kind, read.unfinished->to_json());
         const LogFolders folders = folders_of(file);
         const LogModules modules = find_modules(log, modules_, folders);
         std::vector<std::string> source_folders = source_folders_;
@@ -113,12 +129,6 @@ public:
     }
 
 private:
-    void store_unfinished(const File& file, const CoreLog& log) const {
-        UnfinishedLog unfinished{log.last_line, log.coverage.instructions, log.last_intrinsic};
-        unfinished.last_line.file = file.path();
-        run_.store(UnfinishedLog::kind, unfinished.to_json());
-    }
-
     void store_module_problems(const File& file, const CoreLog& log, const LogModules& modules) const {
         std::set<std::string_view> seen;
         for (const FrameLine& logged : log.frames) {

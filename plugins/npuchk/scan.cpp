@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <unordered_map>
 
+#include "ascii_log.hpp"
 #include "diagnose.hpp"
 #include "npudiag/kit/parallel.hpp"
 #include "npudiag/kit/text.hpp"
@@ -49,9 +50,15 @@ Evidence last_line_of(const Run& run, const File& file) {
 }
 
 ReadLog read_log(const Run& run, const File& file) {
-    LogParser parser;
-    const bool read_to_end = run.search(file, {}, [&](const Line& line) { parser.feed(line); });
-    ReadLog read{parser.finish(), std::nullopt};
+    Reader reader = run.open(file);
+    std::optional<CoreLog> log = parse_ascii_log(reader);
+    bool read_to_end = true;
+    if (!log) {
+        LogParser parser;
+        read_to_end = run.search(file, {}, [&](const Line& line) { parser.feed(line); });
+        log = parser.finish();
+    }
+    ReadLog read{std::move(*log), std::nullopt};
     // The host has reported a file that it could not read.
     if (read_to_end && !read.log.complete) {
         read.unfinished = {last_line_of(run, file), read.log.coverage.instructions, read.log.last_intrinsic};

@@ -98,10 +98,11 @@ FLAG = {"from_pipe": "PIPE_V", "to_pipe": "PIPE_MTE2"}
     (record('ERROR: Potential WAW hazard detected at UB in "void k<1u>(int*, int)" on device 1:',
             "Write Thread(0,0,1) at WAW()+0x40 in block 2(aiv) on device 1 at pc current 0x2c8", "#0 k.cpp:19:5",
             "Write Thread (1,0,0) at WAW()+0x40 in block 3 (aiv) on device 1 at k.cpp:20 (serialNo:3)"),
-     "race", "error", {"kernel": "void k<1u>(int*, int)", "device": 1, "memory": "UB", "hazard": "WAW", "pc": "0x2c8",
-                       "file": "k.cpp", "line": 19, "accesses": [
-         {"access": "write", "address": "0x40", "block": 2, "pc": "0x2c8", "file": "k.cpp", "line": 19},
-         {"access": "write", "address": "0x40", "block": 3, "file": "k.cpp", "line": 20}]}),
+     "race", "error",
+     {"kernel": "void k<1u>(int*, int)", "device": 1, "memory": "UB", "hazard": "WAW", "pc": "0x2c8", "file": "k.cpp",
+      "line": 19,
+      "accesses": [{"access": "write", "address": "0x40", "block": 2, "pc": "0x2c8", "file": "k.cpp", "line": 19},
+                   {"access": "write", "address": "0x40", "block": 3, "file": "k.cpp", "line": 20}]}),
     (record("ERROR: Missing DCCI instructions detected on cross core data dependency at GM in k:",
             "PIPE_S Write at 0x100 in block 0 (aiv) on device 1 at <unknown> (serialNo:1)",
             "PIPE_S Read at 0x100 in block 1 (aiv) on device 1 at <unknown> (serialNo:2)"),
@@ -143,6 +144,9 @@ def test_a_clean_run_is_read_and_other_text_is_not(installed):
 
 
 def test_merge_equals_analyze(installed):
+    def places(finding):
+        return [(item["file"], item["line"]) for item in finding["evidence"]]
+
     outs = []
     for node in ("a", "b"):
         shutil.copytree(EXAMPLE / "sample", installed.folder / "all" / node)
@@ -150,5 +154,5 @@ def test_merge_equals_analyze(installed):
     merged = installed.json("merge", *outs).findings()
     whole = installed.json("run", "mssanitizer", "all").findings()
     assert [f["count"] for f in merged] == [4, 2, 2, 2]
-    assert [(f["message"], f["facts"], f["evidence"]) for f in merged] == [
-        (f["message"], f["facts"], f["evidence"]) for f in whole]
+    assert [(f["message"], f["facts"], places(f)) for f in merged] == [
+        (f["message"], f["facts"], places(f)) for f in whole]

@@ -23,8 +23,9 @@ def builds(tmp_path_factory):
     folder = tmp_path_factory.mktemp("builds")
     truths = {}
     for name, stacks in (("run", "8"), ("later", "13")):
-        truths[name] = make(folder / "c++ v1:my.solver (2)", "--layout", "library", "--stacks", stacks, "--seed", stacks)
-        (folder / "c++ v1:my.solver (2)").rename(folder / name)
+        awkward = folder / "c++ v1:my.solver (2)"
+        truths[name] = make(awkward, "--layout", "library", "--stacks", stacks, "--seed", stacks)
+        awkward.rename(folder / name)
     return folder, truths
 
 
@@ -39,7 +40,8 @@ def errors(result):
 
 
 def problems(result):
-    return [(f["rule"], Path(f["facts"]["module"]).name) for f in result.findings() if not f["rule"].startswith("Error")]
+    return [(f["rule"], Path(f["facts"]["module"]).name)
+            for f in result.findings() if not f["rule"].startswith("Error")]
 
 
 def assert_lines(result, truth):
@@ -47,8 +49,8 @@ def assert_lines(result, truth):
         return next(frame["line"] for frame in finding["stack"] if "Kernel::Process" in frame["function"])
 
     assert problems(result) == []
-    assert sorted((caller_line(f), f["rule"], f["severity"], f["count"], f["facts"]["function"] + "()", f["facts"]["line"])
-                  for f in errors(result)) == [
+    assert sorted((caller_line(f), f["rule"], f["severity"], f["count"], f["facts"]["function"] + "()",
+                   f["facts"]["line"]) for f in errors(result)) == [
         (t["caller_line"], t["rule"], t["severity"], t["count"], t["function"], t["line"]) for t in truth]
     for finding in errors(result):
         step = finding["facts"]["function"].removeprefix("Kernel::Step")
@@ -58,8 +60,8 @@ def assert_lines(result, truth):
 
 
 def assert_only_functions(result, truth):
-    assert sorted((f["rule"], f["severity"], f["count"], f["facts"]["function"] + "()") for f in errors(result)) == sorted(
-        (t["rule"], t["severity"], t["count"], t["function"]) for t in truth)
+    found = [(f["rule"], f["severity"], f["count"], f["facts"]["function"] + "()") for f in errors(result)]
+    assert sorted(found) == sorted((t["rule"], t["severity"], t["count"], t["function"]) for t in truth)
     assert not [frame for f in errors(result) for frame in f["stack"] if "kernel.cpp" in frame.get("file", "")]
 
 
@@ -78,7 +80,21 @@ def test_a_moved_run_is_searched(npudiag, truth, path):
 
 
 def test_an_archive(npudiag, truth):
-    assert_lines(npudiag.json("analyze", shutil.make_archive(npudiag.folder / "all", "gztar", npudiag.folder, "run")), truth)
+    archive = shutil.make_archive(npudiag.folder / "all", "gztar", npudiag.folder, "run")
+    assert_lines(npudiag.json("analyze", archive), truth)
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_the_fast_path_for_ascii_agrees_with_the_plain_one(npudiag, line_end):
+    truth = make(npudiag.folder / "run", "--size", "1.5", "--repeat", "20")
+    logs = list((npudiag.folder / "run/npuchk").iterdir())
+    for log in logs:
+        log.write_bytes(log.read_bytes().replace(b"\n", line_end))
+    fast = npudiag.json("run", "npuchk", "run")
+    assert_lines(fast, truth)
+    for log, odd_line in zip(logs, ["完".encode(), b"x" * 300000]):
+        log.write_bytes(log.read_bytes() + odd_line)
+    assert npudiag.json("run", "npuchk", "run").findings() == fast.findings()
 
 
 def test_logs_alone_need_the_options(npudiag, truth):

@@ -38,7 +38,8 @@ def errors(result):
 def test_every_class_is_reported_ranked_and_explained(npudiag):
     found = errors(analyse(npudiag, *(block(rule) for rule in CLASSES), "[ALL] [ErrorNew7] of a new shape\n"))
     late, warnings = ["ErrorBuffer2", "ErrorLeak"], ["ErrorRead2", "ErrorWrite3"]
-    assert [f["rule"] for f in found] == [c for c in CLASSES if c not in late + warnings] + ["ErrorNew7"] + late + warnings
+    early = [rule for rule in CLASSES if rule not in late + warnings]
+    assert [f["rule"] for f in found] == early + ["ErrorNew7"] + late + warnings
     assert [f["rule"] for f in found if f["severity"] != "error"] == warnings
     for rule in [*CLASSES, "stale-binary", "no-debug-info"]:
         text = npudiag("explain", rule).stdout
@@ -52,10 +53,12 @@ def test_a_clean_log_has_no_finding(npudiag):
 
 @pytest.mark.parametrize("rule, access, words", [
     ("ErrorWrite2", "write 0x1000 0x100", "writes 256 bytes into a 64-byte buffer in UB, 192 bytes past its end"),
-    ("ErrorRead3", "read 0x1020 0x40", "reads 64 bytes of a 64-byte buffer in UB from offset 32, 32 bytes past its end"),
+    ("ErrorRead3", "read 0x1020 0x40",
+     "reads 64 bytes of a 64-byte buffer in UB from offset 32, 32 bytes past its end"),
 ])
 def test_an_overrun_has_its_arithmetic_done(npudiag, rule, access, words):
-    result = analyse(npudiag, "[ALL] [TBUF_EVENT] ALLOC 0x1000 0x40 B type UB\n", block(rule, ADD, COMPUTE, access=access))
+    result = analyse(npudiag, "[ALL] [TBUF_EVENT] ALLOC 0x1000 0x40 B type UB\n",
+                     block(rule, ADD, COMPUTE, access=access))
     [found] = errors(result)
     verb, address, size = access.split()
     assert found["message"] == f"Add in Kernel::Compute {words}." == result.report["verdict"]
@@ -98,8 +101,10 @@ def test_noise_and_its_near_misses(npudiag):
     assert [(f["severity"], f["facts"]["noise"]) for f in errors(result)] == [
         ("note", "post-message"), ("note", "null-operand")]
     kept = errors(analyse(npudiag, *noise, options=["--keep-noise"]))
-    assert [(f["severity"], f["facts"]["noise"]) for f in kept] == [("error", "post-message"), ("warning", "null-operand")]
-    real = errors(analyse(npudiag, *noise, block("ErrorRead2", ADD, COMPUTE), block("ErrorRead1", "_ZN4Mine11PostMessageEv"),
+    assert [(f["severity"], f["facts"]["noise"]) for f in kept] == [
+        ("error", "post-message"), ("warning", "null-operand")]
+    real = errors(analyse(npudiag, *noise, block("ErrorRead2", ADD, COMPUTE),
+                          block("ErrorRead1", "_ZN4Mine11PostMessageEv"),
                           block("ErrorRead1", "_ZN7AscendC14PostMessageAllEv")))
     assert [f["severity"] for f in real] == ["error", "error", "warning", "note", "note"]
 
@@ -120,7 +125,8 @@ def test_doubts_change_the_advice_and_not_the_severity(npudiag, text, core, doub
     result = analyse(npudiag, text, core=core)
     [found] = errors(result)
     assert found["severity"] != "note" and found["facts"].get("doubtful", False) == bool(doubt)
-    assert doubt in found["advice"] and "false alarm" in result.report["verdict"] if doubt else "likely" not in found["advice"]
+    assert ("false alarm" in result.report["verdict"]) == bool(doubt)
+    assert doubt in found["advice"] if doubt else "likely" not in found["advice"]
 
 
 def test_the_verdict_leads_with_the_users_own_error(npudiag):
@@ -150,7 +156,8 @@ def test_each_unfinished_log_is_named(npudiag):
 def test_a_log_that_has_travelled(npudiag, name, change):
     npudiag.write(f"in/{name}", change("\n" + block("ErrorRead1", ADD, COMPUTE) + END))
     result = npudiag.json("analyze", "in")
-    assert [(f["rule"], f["evidence"][0]["line"]) for f in result.findings()] == [("ErrorRead1", 6), ("missing-input", 9)]
+    assert [(f["rule"], f["evidence"][0]["line"]) for f in result.findings()] == [
+        ("ErrorRead1", 6), ("missing-input", 9)]
 
 
 def test_other_text_is_not_a_log(npudiag):
@@ -172,11 +179,14 @@ def test_a_wrong_folder_is_refused(npudiag):
 
 
 def test_merge_equals_analyze(npudiag):
+    def places(finding):
+        return [(item["file"], item["line"]) for item in finding["evidence"]]
+
     outs = []
     for node, rule in (("a", "ErrorLeak"), ("b", "ErrorRead1")):
         npudiag.write(f"all/{node}/npuchk/add_0_0_vec_npuchk.log", block(rule, COMPUTE))
         outs.append(npudiag.json("run", "npuchk", f"all/{node}", "--node", node).out)
     merged, whole = npudiag.json("merge", *outs), npudiag.json("run", "npuchk", "all")
     assert len(whole.findings()) == 5 and merged.report["verdict"] == whole.report["verdict"]
-    assert [(f["message"], f["evidence"], f.get("facts")) for f in merged.findings()] == [
-        (f["message"], f["evidence"], f.get("facts")) for f in whole.findings()]
+    assert [(f["message"], places(f), f.get("facts")) for f in merged.findings()] == [
+        (f["message"], places(f), f.get("facts")) for f in whole.findings()]

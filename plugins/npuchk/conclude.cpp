@@ -91,7 +91,7 @@ bool ranks_before(const Finding& a, const Finding& b) {
     const auto rank = [](const Finding& finding) {
         return std::tuple(finding.severity, !is_logged_error(finding),
                           finding.rule == "ErrorBuffer2" || finding.rule == "ErrorLeak",
-                          first_occurrence(finding.evidence.at(0)));
+                          first_occurrence(finding.evidence.at(0)), std::string_view(finding.rule));
     };
     return rank(a) < rank(b);
 }
@@ -139,7 +139,7 @@ void conclude(const Run& run) {
     });
     add_module_findings(run, findings);
     if (findings.empty()) return;
-    std::stable_sort(findings.begin(), findings.end(), ranks_before);
+    std::sort(findings.begin(), findings.end(), ranks_before);
     findings.front().verdict = verdict_of(findings, unfinished_logs);
     for (const Finding& finding : findings) {
         if (is_logged_error(finding) && !is_known_class(finding.rule)) run.declare(class_rule(finding.rule));

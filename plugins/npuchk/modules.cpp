@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <tuple>
 
 #include "npudiag/kit/text.hpp"
 
@@ -84,9 +85,10 @@ std::vector<std::string> Modules::candidates(const std::string& logged, const Lo
     std::vector<std::string> paths;
     const auto add_from = [&](const std::string& folder) {
         std::vector<std::string> found = finder_.files_named(kit::base_name(logged), folder);
-        std::stable_sort(found.begin(), found.end(), [&](const std::string& a, const std::string& b) {
-            return common_tail_bytes(a, logged) > common_tail_bytes(b, logged);
-        });
+        const auto likeness = [&](const std::string& path) {
+            return std::tuple(-common_tail_bytes(path, logged), path.size(), std::string_view(path));
+        };
+        std::sort(found.begin(), found.end(), [&](const auto& a, const auto& b) { return likeness(a) < likeness(b); });
         paths.insert(paths.end(), found.begin(), found.end());
     };
     for (const std::string& folder : bin_folders_) add_from(folder);

@@ -57,8 +57,9 @@ std::string_view take_code(std::string_view line, Site& site) {
     std::optional<std::string_view> code;
     if (at != std::string_view::npos) {
         code = after(line.substr(at), " in ");
-    } else if (!site.access.empty() && (at = std::min(line.find(" on device"), line.find(" in block"))) < line.size()) {
-        at = line.find(" at ", at);
+    } else if (!site.access.empty()) {
+        // An access's first " at " is its address; the code is after its block and device.
+        at = line.find(" at ", std::min(line.find(" on device"), line.find(" in block")));
         if (at != std::string_view::npos) code = after(line.substr(at), " at ");
     }
     if (!code) return line;

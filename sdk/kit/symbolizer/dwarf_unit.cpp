@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "elf_file.hpp"
 
@@ -64,8 +65,9 @@ std::vector<AddressRange> address_ranges(Dwarf_Die die) {
 
 DwarfUnit::DwarfUnit(Dwarf_Die unit, const IsDropped& is_dropped) : unit_(unit) {
     walk(unit, 0, 0, is_dropped);
-    std::stable_sort(functions_.begin(), functions_.end(),
-                     [](const Function& a, const Function& b) { return a.range.begin < b.range.begin; });
+    std::sort(functions_.begin(), functions_.end(), [](const Function& a, const Function& b) {
+        return std::pair(a.range.begin, a.die.addr) < std::pair(b.range.begin, b.die.addr);
+    });
 }
 
 void DwarfUnit::walk(Dwarf_Die parent, std::size_t scope, unsigned depth, const IsDropped& is_dropped) {
@@ -98,7 +100,9 @@ void DwarfUnit::add_function(Dwarf_Die function, const IsDropped& is_dropped) {
 std::vector<Dwarf_Die> DwarfUnit::calls_at(std::uint64_t address) const {
     auto found = std::upper_bound(functions_.begin(), functions_.end(), address,
                                   [](std::uint64_t at, const Function& function) { return at < function.range.begin; });
-    if (found == functions_.begin() || !(--found)->range.holds(address)) return {};
+    if (found == functions_.begin()) return {};
+    --found;
+    if (!found->range.holds(address)) return {};
     std::vector<Dwarf_Die> calls{found->die};
     add_inlined_calls(found->die, address, 0, calls);
     return calls;

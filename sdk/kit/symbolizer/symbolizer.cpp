@@ -1,6 +1,7 @@
 #include "npudiag/kit/symbolizer.hpp"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -37,8 +38,9 @@ struct Symbolizer::Parts {
 
     void index_symbols() {
         symbols = file.read_symbols();
-        std::stable_sort(symbols.begin(), symbols.end(),
-                         [](const Symbol& a, const Symbol& b) { return a.address < b.address; });
+        std::sort(symbols.begin(), symbols.end(), [](const Symbol& a, const Symbol& b) {
+            return std::tie(a.address, a.name, a.is_dynamic) < std::tie(b.address, b.name, b.is_dynamic);
+        });
         for (const Symbol& symbol : symbols) {
             const Symbol*& first = named[symbol.name];
             if (first == nullptr || (symbol.is_dynamic && !first->is_dynamic)) first = &symbol;

@@ -109,7 +109,8 @@ bool mirror_entry(const std::string& source, const std::string& target, const Be
     const bool differs = wanted && found ? !is_same(source, *wanted, target, *found) : wanted || found;
     if (differs) {
         if (before_change) before_change(target);
-        if (found && !(wanted && S_ISREG(wanted->st_mode) && S_ISREG(found->st_mode))) remove_tree(target);
+        const bool replaced_in_one_step = wanted && found && S_ISREG(wanted->st_mode) && S_ISREG(found->st_mode);
+        if (!replaced_in_one_step) remove_tree(target);
         if (wanted) create_like(source, *wanted, target);
     }
     if (wanted && S_ISDIR(wanted->st_mode)) {

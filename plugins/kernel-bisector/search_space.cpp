@@ -1,6 +1,7 @@
 #include "search_space.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace npudiag::bisector {
 
@@ -15,7 +16,8 @@ SearchSpace::SearchSpace(const Problem& problem) : items_(problem.items), positi
     for (std::size_t item = 0; item < items_.size(); ++item) {
         if (problem.scope.empty() || place_in(problem.scope, item) < problem.scope.size()) order_.push_back(item);
     }
-    std::stable_sort(order_.begin(), order_.end(), [&](std::size_t a, std::size_t b) { return rank(a) < rank(b); });
+    std::sort(order_.begin(), order_.end(),
+              [&](std::size_t a, std::size_t b) { return std::pair(rank(a), a) < std::pair(rank(b), b); });
     for (std::size_t position = 0; position < order_.size(); ++position) positions_[order_[position]] = position;
 }
 

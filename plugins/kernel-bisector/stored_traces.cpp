@@ -147,7 +147,9 @@ void report_tasks(const Run& run, const DeviceLogs& logs, std::vector<OpenTask> 
                         "{} are not listed.",
                         numbered("device", logs.device), kit::with_commas(left_out)));
     }
-    std::stable_partition(tasks.begin(), tasks.end(), [](const OpenTask& task) { return !task.queued; });
+    std::sort(tasks.begin(), tasks.end(), [](const OpenTask& a, const OpenTask& b) {
+        return std::pair(a.queued, a.serial) < std::pair(b.queued, b.serial);
+    });
     tasks.resize(std::min(tasks.size(), most_tasks_reported));
     for (const OpenTask& task : tasks)
         run.report(unfinished_task(task, logs.device, catalogs.find(task, logs.first_file)));

@@ -38,6 +38,7 @@ TEST_CASE("a kernel splits into statements at semicolons outside comments, strin
 TEST_CASE("a loop keeps its frame, and loses its header only with the declaration that it reads") {
     const Kernel kernel = made_kernel();
     std::vector<bool> off;
+    off.reserve(kernel.statements.size());
     for (const Statement& statement : kernel.statements) off.push_back(statement.kind == StatementKind::operation);
     const std::string no_operations = with_statements_off(kernel, off);
     CHECK(kit::contains(no_operations, "i < sym_0; ++i) {"));

@@ -16,13 +16,15 @@ def test_a_stored_trace_names_the_leaf_with_or_without_its_hash(npudiag):
         running, queued = npudiag.json("analyze", rig.run, "-p", "kernel-bisector").findings()
         assert (running["severity"], queued["severity"]) == ("error", "note")
         assert running["facts"]["func_hash"] == rig.truth["func_hash"]
-        assert len(running["facts"]["kernel_files"]) == 2 and rig.truth["kernel_file"] in running["facts"]["kernel_files"]
+        files = running["facts"]["kernel_files"]
+        assert len(files) == 2 and rig.truth["kernel_file"] in files
 
 
 def test_pairs_span_rotated_files_but_not_devices(npudiag):
     npudiag.write("in/debug/device-0/device-1_1.log.gz", gzip.compress(START.encode()))
     npudiag.write("in/debug/device-0/device-1_2.log", FINISH)
-    assert [finding["rule"] for finding in npudiag.json("run", "kernel-bisector", "in").findings()] == ["trace-complete"]
+    [finding] = npudiag.json("run", "kernel-bisector", "in").findings()
+    assert (finding["rule"], finding["facts"]) == ("trace-complete", {"devices": 1, "tasks": 1})
     npudiag.write("in/debug/device-1/renamed.txt", START.replace("\n", "\r\n"))
     npudiag.write("in/debug/device-2/device-1_3.log", FINISH)
     for path in ("in", "in/debug/device-1"):
@@ -58,8 +60,8 @@ def test_a_line_maps_by_the_newest_program_that_has_its_hash(npudiag):
         return npudiag.json("run", "kernel-bisector", "--cce-file", kernel, "--cce-line", line).findings()
 
     [finding] = mapped(5)
-    assert finding["facts"] == {"kernel_file": "k.cpp", "func_hash": "7", "line": 4, "end_line": 5, "code": "TAdd(a, a);",
-                                "opcode": "ADD", "op_magic": 5, "source_file": "m.py", "source_line": 2}
+    assert finding["facts"] == {"kernel_file": "k.cpp", "func_hash": "7", "line": 4, "end_line": 5, "opcode": "ADD",
+                                "code": "TAdd(a, a);", "op_magic": 5, "source_file": "m.py", "source_line": 2}
     assert finding["evidence"][1]["text"] == "two"
     assert "opcode" not in mapped(3)[0]["facts"]
     npudiag.write("output/output_20260104_000000_1_1/program.json", '{"functions": [')

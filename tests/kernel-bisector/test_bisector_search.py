@@ -108,6 +108,34 @@ def test_a_given_kernel_is_searched_as_the_user_edited_it(npudiag):
     assert rules(rig.search("--cce-file", innocent)) == ["kernel-cleared"]
 
 
+def test_kernels_that_the_users_configuration_keeps_are_the_ones_searched(npudiag):
+    rig = Rig(npudiag, "single", "--ran")
+    kernel = rig.run / "kernel_aicore" / rig.truth["kernel_file"]
+    edited = "// a note\n" + kernel.read_text()
+    kernel.write_text(edited)
+    rig.truth |= {"line": rig.truth["line"] + 1, "end_line": rig.truth["end_line"] + 1}
+    arguments = rig.arguments("--confirm", 1, "--error-pattern", "RETCODE: 5070\\d5")
+    rig.check_answer(npudiag.json(*arguments, env={"TILEFWK_CONFIG_PATH": str(rig.path / "state/fixed.json")}))
+    assert kernel.read_text() == edited
+
+
+def test_each_devices_copy_and_kernels_generated_after_the_first_fault_are_searched(npudiag):
+    npudiag.write("test.sh", r"""
+        for name in first second; do
+            for device in 0 1; do
+                mkdir -p "$ASCEND_WORK_PATH/pypto/$device/kernel_aicore" && cd "$ASCEND_WORK_PATH/pypto"
+                kernel=$device/kernel_aicore/$name.cpp
+                [ -f $kernel ] || printf 'void f() {\nTGood(a);\nTBad(a);\n}\n' > $kernel
+            done
+            if grep -q TBad ./*/kernel_aicore/$name.cpp; then echo aivec error; exit 1; fi
+        done
+    """)
+    result = npudiag.json("run", "kernel-bisector", "--test-cmd", "sh test.sh",
+                          env={"TILEFWK_CONFIG_PATH": str(npudiag.write("config.json", "{}"))})
+    places = [(finding["facts"]["kernel_file"], finding["facts"]["line"]) for finding in result.findings("faulty-line")]
+    assert places == [("first.cpp", 3), ("second.cpp", 3)]
+
+
 def test_an_older_pypto_is_searched_in_place_and_put_back(npudiag):
     rig = Rig(npudiag, "no-work-path,no-config-path,edited-install", "--ran")
     rig.check_answer(rig.search("--confirm", 1))
@@ -133,6 +161,15 @@ def test_a_failed_build(npudiag):
                           "--test-cmd", rig.test, "--confirm", 1, env=rig.env)
     assert "failed with status 9" in result.findings("inconclusive")[0]["facts"]["reason"]
     assert switch.read_text().endswith(" 0\n")
+
+
+def test_a_header_that_calls_no_kernel_is_pointed_out(npudiag):
+    rig = Rig(npudiag)
+    header = rig.path / "site/pypto/lib/include/tilefwk/aicore_entry.h"
+    header.write_text(header.read_text().replace("CallSubFuncTask", "/* CallSubFuncTask").replace("r);", "r); */"))
+    result = npudiag.json(*rig.arguments("--confirm", 1), env=rig.env)
+    assert rules(result) == ["not-reproduced"]
+    assert "calls no kernel" in result.stdout
 
 
 def test_no_package(npudiag):

@@ -165,8 +165,11 @@ int plugins_command(const Arguments& arguments) {
         print(plugins_help + flags_help(on_plugins));
         return exit_clean;
     }
-    if (!line.operands.empty())
-        throw WrongCall(unknown_name("plugins command", line.operands.front(), {"new", "check"}));
+    if (!line.operands.empty()) {
+        const std::string& word = line.operands.front();
+        if (word == "new" || word == "check") throw WrongCall(fmt::format("put '{}' before the options", word));
+        throw WrongCall(unknown_name("plugins command", word, {"new", "check"}));
+    }
     const Settings settings = settings_from(line);
     const auto list = settings.text("format") == "json" ? plugins_json : plugins_text;
     print(list(catalogue_from(settings), plugin_folders(settings.texts("plugin-dir"))));

@@ -9,6 +9,21 @@
 #include "system/terminal.hpp"
 
 namespace npudiag::host {
+namespace {
+
+// A console's colour codes are no part of what it said.
+std::string without_colours(std::string_view text) {
+    std::string plain;
+    for (std::size_t start = 0; (start = text.find("\x1b[")) != std::string_view::npos;) {
+        const std::size_t end = text.find_first_not_of("0123456789;", start + 2);
+        const bool is_colour = end != std::string_view::npos && text[end] == 'm';
+        plain += text.substr(0, is_colour ? start : start + 2);
+        text.remove_prefix(is_colour ? end + 1 : start + 2);
+    }
+    return plain.append(text);
+}
+
+}  // namespace
 std::vector<std::string> machines_of(const Json& evidence, std::string_view facts_json) {
     std::vector<std::string> machines;
     for (const Json& item : evidence.items()) {
@@ -58,7 +73,8 @@ Excerpt split_at_mark(const Evidence& evidence) {
     const std::string_view text = evidence.text;
     const std::string_view before = utf8_prefix(text, evidence.mark_size == 0 ? 0 : evidence.mark_begin);
     const std::string_view mark = utf8_prefix(text.substr(before.size()), evidence.mark_size);
-    return {printable(before), printable(mark), printable(text.substr(before.size() + mark.size()))};
+    const auto shown = [](std::string_view part) { return printable(without_colours(part)); };
+    return {shown(before), shown(mark), shown(text.substr(before.size() + mark.size()))};
 }
 
 std::string location_of(const Evidence& evidence) {

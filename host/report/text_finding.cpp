@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "npudiag/kit/text.hpp"
@@ -74,6 +75,7 @@ public:
         for (const Detail& detail : finding_.details) {
             if (!is_note(detail) && has_room(shown)) labelled(detail.label, detail.text);
         }
+        if (shown > depth_.details) labelled("", "... " + kit::counted(shown - depth_.details, "more line"), Ink::dim);
         if (finding_.count > 1) labelled("count", kit::counted(finding_.count, "occurrence"));
         if (!story_.cause.empty()) labelled("follows", story_.cause, Ink::plain, 2);
         if (story_.consequences.count > 0) {
@@ -99,21 +101,29 @@ public:
     }
 
 private:
-    // A path may hold spaces, so the location is never wrapped.
+    // A path may hold spaces, so it is never wrapped. It is given once for the frames that share it.
     void add_frame(std::string_view label, const Frame& frame) {
         const Ink ink = frame.library ? Ink::dim : Ink::plain;
-        const bool repeats_file = frame.line != 0 && !frame.file.empty() && frame.file == last_frame_file_;
-        last_frame_file_ = frame.file;
-        const std::string location = location_of(frame);
-        const std::string words = frame_in_words(frame);
-        if (location.empty() || text_indent_ + display_width(printable(words)) <= block_.terminal().columns) {
-            labelled(label, words, ink);
-        } else if (repeats_file) {
-            labelled(label, fmt::format("{} at line {}", frame.function, frame.line), ink);
+        const auto fits = [&](const Frame& shown) {
+            return text_indent_ + display_width(printable(frame_in_words(shown))) <= block_.terminal().columns;
+        };
+        Frame shown = frame;
+        std::string& path = frame.file.empty() ? shown.module : shown.file;
+        const bool is_repeated = !frame_paths_.insert(path).second;
+        if (is_repeated && !fits(frame)) path = std::string(kit::base_name(path));
+        const std::string location = printable(location_of(shown));
+        if (location.empty() || fits(shown)) {
+            labelled(label, frame_in_words(shown), ink);
+        } else if (frame.function.empty()) {
+            block_.line(block_.terminal().paint(Ink::bold, lead_of(label)) + block_.terminal().paint(ink, location));
         } else {
-            if (!frame.function.empty() || !label.empty()) labelled(label, frame.function, ink);
-            block_.line(std::string(text_indent_ + 2, ' ') + block_.terminal().paint(ink, "at " + printable(location)));
+            labelled(label, frame.function, ink);
+            block_.line(std::string(text_indent_ + 2, ' ') + block_.terminal().paint(ink, "at " + location));
         }
+    }
+
+    std::string lead_of(std::string_view label) const {
+        return padded(std::string(body_indent, ' ') + printable(label) + (label.empty() ? "" : "  "), text_indent_);
     }
 
     bool has_room(std::size_t& shown) {
@@ -124,9 +134,8 @@ private:
 
     void labelled(std::string_view label, std::string_view text, Ink ink = Ink::plain,
                   std::size_t most_lines = unlimited) {
-        const std::string start = std::string(body_indent, ' ') + printable(label) + (label.empty() ? "" : "  ");
-        block_.paragraph({padded(start, text_indent_), Ink::bold, text_indent_}, text,
-                         std::min(most_lines, depth_.paragraph_lines), ink);
+        block_.paragraph({lead_of(label), Ink::bold, text_indent_}, text, std::min(most_lines, depth_.paragraph_lines),
+                         ink);
     }
 
     TextBlock& block_;
@@ -135,7 +144,7 @@ private:
     const Depth& depth_;
     std::size_t label_width_ = std::string_view("led to").size();
     std::size_t text_indent_;
-    std::string_view last_frame_file_;
+    std::set<std::string> frame_paths_;
 };
 
 }  // namespace
@@ -143,7 +152,10 @@ private:
 Story::Story(RunView& run, const RankedFinding& stored)
     : finding(stored), consequences(run.consequences_of(stored.rank)) {
     if (stored.follows == 0) return;
-    if (const auto followed = run.finding(stored.follows)) cause = followed->tag() + ": " + followed->message;
+    const std::optional<ShownFinding> followed = run.finding(stored.follows);
+    if (!followed) return;
+    // The first finding is in every report, and needs no repeating.
+    cause = followed->rank == 1 ? "the first finding, " + followed->tag() : followed->tag() + ": " + followed->message;
 }
 
 FindingText finding_body(const Terminal& terminal, const Story& story, const Depth& depth, const QuotedLines& quoted) {

@@ -56,13 +56,17 @@ public:
 
 private:
     void quote_in_rows(const Excerpt& whole, std::string number, const std::string& label) {
-        const bool starts_at_mark = !whole.before.empty();
-        const Wrapped wrapped =
-            wrap((starts_at_mark ? "..." : "") + whole.mark + (whole.mark.empty() ? whole.after : "") +
-                     (whole.mark.empty() || whole.after.empty() ? "" : "..."),
-                 columns_, columns_, rows_per_line_);
-        for (const std::string& part : wrapped.lines) row(std::exchange(number, ""), part);
-        if (wrapped.is_cut) block_.mark_shortened();
+        const std::string marked =
+            (whole.before.empty() ? "" : "...") + whole.mark + (whole.after.empty() ? "" : "...");
+        std::vector<std::string> rows =
+            wrap(whole.mark.empty() ? whole.after : marked, less(columns_, 4), columns_, unlimited).lines;
+        if (rows.size() > rows_per_line_) {
+            // The start says who wrote it, and the end what.
+            rows.erase(rows.begin() + 1, rows.end() - static_cast<std::ptrdiff_t>(rows_per_line_ - 1));
+            rows.front() += " ...";
+            block_.mark_shortened();
+        }
+        for (const std::string& part : rows) row(std::exchange(number, ""), part);
         if (!label.empty()) underline(0, 1, label);
     }
 

@@ -106,7 +106,8 @@ private:
     void add_in_brief(TextBlock& page, const std::vector<Story>& stories, std::uint64_t unshown,
                       std::size_t last_line) {
         page.line();
-        const std::size_t room = std::max(less(last_line, page.height()), least_brief_findings + 1);
+        const std::size_t room =
+            std::max(less(last_line, page.height()), std::min(stories.size(), least_brief_findings + 1));
         const std::size_t shown =
             unshown <= std::min(room, stories.size()) ? unshown : std::min(room - 1, stories.size());
         // Lines to spare go to the messages that come first.

@@ -88,7 +88,8 @@ def test_only_consequences_fold_and_never_under_a_lesser_finding(npudiag):
     ).printed
     assert re.findall(r"^error\[(\w+)\]:", text, re.M) == ["root", "second", "loud"]
     assert re.search(r"led to +An echo\.", text)
-    assert re.search(r"follows +error\[root\]: The root\.", text)
+    assert re.search(r"follows +the first finding, error\[root\]", text)
+    assert re.search(r"follows +note\[hint\]: A hint\.", text)
 
 
 def test_a_line_is_quoted_once(npudiag):
@@ -114,6 +115,12 @@ def test_carets_stand_under_the_mark(npudiag, filler, columns):
     assert (
         lines[at].startswith(" 1 | ...") and lines[at].endswith("...") and columns - 14 <= width(lines[at]) <= columns
     )
+
+
+def test_a_long_line_with_no_mark_keeps_its_start_and_its_end(npudiag):
+    evidence = cite("a.log", 1, "\x1b[1;36m(worker)\x1b[0m " + "field=1 " * 900 + "out of memory")
+    text = store(npudiag, vendor=script(finding("seen", "Seen.", evidence=[evidence]))).printed
+    assert re.search(r"^ 1 \| \(worker\) field=1 .* \.\.\.\n   \| .*\n   \| .*memory\n\n", text, re.M)
 
 
 def test_names_and_paths_are_never_cut(npudiag):

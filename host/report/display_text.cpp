@@ -35,8 +35,8 @@ Glyph first_glyph(std::string_view text) {
 
 // The least of `text` that must stay on one line.
 std::string_view first_word(std::string_view text) {
-    const std::string_view bounded = first_columns(text, widest_name_columns);
-    const std::string_view word = bounded.substr(0, bounded.find(' '));
+    const std::string_view bounded = utf8_prefix(text, widest_name_columns * 4);
+    const std::string_view word = first_columns(bounded.substr(0, bounded.find(' ')), widest_name_columns);
     if (kit::contains(word, "/")) return word;
     std::size_t size = 0;
     while (size < word.size() && first_glyph(word.substr(size)).columns < 2) ++size;

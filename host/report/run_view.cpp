@@ -9,6 +9,14 @@
 #include "report/run_secrets.hpp"
 
 namespace npudiag::host {
+namespace {
+
+std::string findings_where(std::string_view condition) {
+    return fmt::format("SELECT {}, rank, follows FROM ranking JOIN findings ON id = finding_id WHERE {} ORDER BY rank",
+                       FindingRow::columns, condition);
+}
+
+}  // namespace
 
 RunView::RunView(const std::string& place, bool redacts) : run_(place), summary_(run_.summary()) {
     if (redacts) {
@@ -69,10 +77,12 @@ std::uint64_t RunView::count_of(std::string_view severity) {
     return count;
 }
 
-void RunView::visit_rows(std::string_view condition, const Visit& visit) {
-    Statement row = run_.database().query(
-        fmt::format("SELECT {}, rank, follows FROM ranking JOIN findings ON id = finding_id WHERE {} ORDER BY rank",
-                    FindingRow::columns, condition));
+Statement& RunView::kept(const std::string& sql) {
+    const auto found = kept_.find(sql);
+    return found != kept_.end() ? found->second : kept_.emplace(sql, run_.database().prepare(sql)).first->second;
+}
+
+void RunView::visit_rows(Statement& row, const Visit& visit) {
     std::array<std::string, 7> masked_columns;
     while (row.next()) {
         RankedFinding finding{row.count(FindingRow::column_count), row.count(FindingRow::column_count + 1),
@@ -109,30 +119,27 @@ void RunView::fold_consequences() {
     folded_count_ = run_.database().number("SELECT count(*) FROM folded");
 }
 
-void RunView::for_each_finding(const Visit& visit) { visit_rows("1", visit); }
+void RunView::for_each_finding(const Visit& visit) { visit_rows(kept(findings_where("1")).bind(), visit); }
 
 void RunView::for_each_unfolded(const Visit& visit) {
     fold_consequences();
-    visit_rows("rank NOT IN (SELECT rank FROM folded)", visit);
-}
-
-void RunView::for_each_folded_under(std::uint64_t rank, const Visit& visit) {
-    fold_consequences();
-    if (folded_count_ != 0U) visit_rows(fmt::format("rank IN (SELECT rank FROM folded WHERE under = {})", rank), visit);
+    visit_rows(kept(findings_where("rank NOT IN (SELECT rank FROM folded)")).bind(), visit);
 }
 
 void RunView::for_each_in_story_order(const Visit& visit) {
+    fold_consequences();
+    Statement& consequences = kept(findings_where("rank IN (SELECT rank FROM folded WHERE under = ?)"));
     for_each_unfolded([&](const RankedFinding& finding) {
         visit(finding);
-        for_each_folded_under(finding.rank, visit);
+        visit_rows(consequences.bind(finding.rank), visit);
         return true;
     });
 }
 
 std::uint64_t RunView::folded_under(std::uint64_t rank) {
     fold_consequences();
-    if (folded_count_ == 0U) return 0;
-    return static_cast<std::uint64_t>(run_.database().number("SELECT under FROM folded WHERE rank = ?", rank));
+    Statement& row = kept("SELECT under FROM folded WHERE rank = ?").bind(rank);
+    return row.next() ? row.count(0) : 0;
 }
 
 std::uint64_t RunView::unfolded_count() {
@@ -141,25 +148,25 @@ std::uint64_t RunView::unfolded_count() {
 }
 
 Consequences RunView::consequences_of(std::uint64_t rank) {
+    fold_consequences();
     Consequences found;
-    for_each_folded_under(rank, [&](const RankedFinding& follower) {
-        if (found.count++ == 0) found.first_message = follower.row.message;
-        auto rule =
-            std::ranges::find_if(found.rules, [&](const auto& seen) { return seen.first == follower.row.rule; });
-        if (rule == found.rules.end()) rule = found.rules.emplace(rule, follower.row.rule, 0);
+    Statement& row = kept(
+        "SELECT rule, message FROM folded JOIN ranking USING (rank) JOIN findings ON id = finding_id "
+        "WHERE under = ? ORDER BY folded.rank");
+    for (row.bind(rank); row.next();) {
+        if (found.count++ == 0) found.first_message = masked(row.text(1));
+        auto rule = std::ranges::find_if(found.rules, [&](const auto& seen) { return seen.first == row.text(0); });
+        if (rule == found.rules.end()) rule = found.rules.emplace(rule, row.text(0), 0);
         ++rule->second;
-        return true;
-    });
+    }
     return found;
 }
 
-std::optional<ShownFinding> RunView::finding(std::uint64_t rank) {
-    std::optional<ShownFinding> found;
-    visit_rows(fmt::format("rank = {}", rank), [&](const RankedFinding& stored) {
-        found.emplace(stored);
-        return false;
-    });
-    return found;
+std::pair<std::string, std::string> RunView::headline_of(std::uint64_t rank) {
+    Statement& row =
+        kept("SELECT severity, rule, message FROM ranking JOIN findings ON id = finding_id WHERE rank = ?");
+    if (!row.bind(rank).next()) return {};
+    return {fmt::format("{}[{}]", row.text(0), row.text(1)), masked(row.text(2))};
 }
 
 std::vector<std::pair<std::uint64_t, std::string>> RunView::context_of(const Evidence& evidence,

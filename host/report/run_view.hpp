@@ -61,19 +61,23 @@ public:
     std::uint64_t folded_under(std::uint64_t rank);
     std::uint64_t unfolded_count();
     Consequences consequences_of(std::uint64_t rank);
-    std::optional<ShownFinding> finding(std::uint64_t rank);
+    // "error[rule]" and the message.
+    std::pair<std::string, std::string> headline_of(std::uint64_t rank);
 
     // The stored lines round it, by number.
     std::vector<std::pair<std::uint64_t, std::string>> context_of(const Evidence& evidence, std::uint64_t reach_lines);
     void for_each_artifact(const std::function<void(const std::string& analyzer, const std::string& path)>& visit);
 
 private:
-    void visit_rows(std::string_view condition, const Visit& visit);
-    void for_each_folded_under(std::uint64_t rank, const Visit& visit);
+    void visit_rows(Statement& row, const Visit& visit);
+    // Prepared once, as some are asked for each finding. It must not be in use already.
+    Statement& kept(const std::string& sql);
+
     void fold_consequences();
     void mask_summary();
 
     StoredRun run_;
+    std::map<std::string, Statement> kept_;
     std::optional<Redactor> redactor_;
     std::string place_;
     std::vector<std::string> input_paths_;

@@ -152,10 +152,9 @@ private:
 Story::Story(RunView& run, const RankedFinding& stored)
     : finding(stored), consequences(run.consequences_of(stored.rank)) {
     if (stored.follows == 0) return;
-    const std::optional<ShownFinding> followed = run.finding(stored.follows);
-    if (!followed) return;
+    const auto [tag, message] = run.headline_of(stored.follows);
     // The first finding is in every report, and needs no repeating.
-    cause = followed->rank == 1 ? "the first finding, " + followed->tag() : followed->tag() + ": " + followed->message;
+    cause = stored.follows == 1 ? "the first finding, " + tag : tag + ": " + message;
 }
 
 FindingText finding_body(const Terminal& terminal, const Story& story, const Depth& depth, const QuotedLines& quoted) {

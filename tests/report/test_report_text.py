@@ -136,8 +136,8 @@ def test_names_and_paths_are_never_cut(npudiag):
 def test_the_command_to_see_all_can_be_pasted(npudiag):
     run = store(npudiag, out="it's here", vendor=script(finding("seen", "Seen.", copies=99)))
     command = re.search(r"See all: npudiag (.*)", run.printed)[1]
-    printed = subprocess.check_output(["sh", "-c", f'"$0" {command}', npudiag.binary], cwd=npudiag.folder, text=True)
-    assert printed.count("error[seen]: Seen.") == 99
+    done = subprocess.run(["sh", "-c", f'"$0" {command}', npudiag.binary], cwd=npudiag.folder, capture_output=True)
+    assert done.stdout.count(b"error[seen]: Seen.") == 99
 
 
 def on_a_terminal(npudiag, **env):

@@ -15,7 +15,7 @@ const std::vector<std::string>& aicore_literals() {
 
 bool is_aicore_line(std::string_view text) {
     if (contains(text, "core id is ") && contains(text, ", error code = ")) return true;
-    if (contains(text, "icore kernel execute failed")) return true;
+    if (contains(text, "icore kernel execute failed, device_id=")) return true;
     // 2026 also prints these words with a retCode alone.
     if (contains(text, "kernel execution failed, device_id="))
         return contains(text, "AI Core kernel") || contains(text, "icore kernel");

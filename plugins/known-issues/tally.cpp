@@ -12,8 +12,6 @@ namespace {
 // One error message, with those of other processes between its lines, stays within this.
 constexpr std::uint64_t nearby_lines = 200;
 
-bool opens_message(Weight weight) { return weight == Weight::headline || weight == Weight::quotation; }
-
 struct ProcessTally {
     std::map<Target, std::pair<Weight, Match>> matches{};
     std::set<std::string_view> codes{};
@@ -78,7 +76,7 @@ void drop_quotations(std::vector<Match>& matches) {
 void SpeakerTally::add_capture(const kit::Message& message, const Rule* rule, const Signature* source, Facts facts) {
     for (auto& [target, hit] : hits_) {
         // A block's text belongs to a headline above it, not to an earlier block.
-        const bool serves = rule != nullptr ? target.rule == rule : opens_message(hit.weight);
+        const bool serves = rule != nullptr ? target.rule == rule : hit.weight != Weight::best;
         if (serves && message.line - hit.match.place.line <= nearby_lines)
             hit.match.facts.insert(facts.begin(), facts.end());
     }
@@ -93,7 +91,7 @@ void SpeakerTally::take_nearby_facts(const kit::Message& message, const Rule& ru
     };
     for (const Signature& source : rule.facts) take(&source, 0);
     // A headline opens its message: what stands above it belongs to another.
-    const std::uint64_t reach = opens_message(hit.weight) ? 0 : nearby_lines;
+    const std::uint64_t reach = hit.weight != Weight::best ? 0 : nearby_lines;
     for (const Signature& source : rule.facts) take(&source, reach);
     take(nullptr, message.in_block ? reach : 0);
 }
@@ -119,8 +117,10 @@ void SpeakerTally::add_sighting(const kit::Message& message, Sighting sighting) 
     match.lost_copies = std::max(match.lost_copies, message.lost_copies);
 
     // A headline and the lines of its block are one message.
-    if (opens_message(sighting.weight)) {
-        if (sighting.weight == Weight::headline || hit.headlines == 0) ++hit.headlines;
+    if (sighting.weight == Weight::quotation) {
+        hit.headlines = std::max<std::uint64_t>(hit.headlines, 1);
+    } else if (sighting.weight == Weight::headline || (sighting.weight == Weight::general_code && !message.in_block)) {
+        ++hit.headlines;
     } else if (!message.in_block || message.time != hit.counted_time) {
         ++match.count;
         hit.counted_time = message.in_block ? message.time : std::string_view();

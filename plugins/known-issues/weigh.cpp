@@ -33,10 +33,10 @@ std::vector<const Match*> by_file_and_line(const std::vector<Match>& matches) {
     std::vector<const Match*> sorted;
     sorted.reserve(matches.size());
     for (const Match& match : matches) sorted.push_back(&match);
-    std::stable_sort(sorted.begin(), sorted.end(), [](const Match* a, const Match* b) {
-        return std::tie(a->place.file, a->place.line, a->place.piece) <
-               std::tie(b->place.file, b->place.line, b->place.piece);
-    });
+    const auto position = [](const Match* match) {
+        return std::tie(match->place.file, match->place.line, match->place.piece, match->rule, match->part);
+    };
+    std::sort(sorted.begin(), sorted.end(), [&](const Match* a, const Match* b) { return position(a) < position(b); });
     return sorted;
 }
 

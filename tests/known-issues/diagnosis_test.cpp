@@ -127,6 +127,13 @@ TEST_CASE("an unclassified code is reported only where nothing else is") {
     CHECK(story("[rank0]: ErrCode=100002\n[rank1]: ctx is NULL!\n") == "unclassified-code context-null");
 }
 
+TEST_CASE("a general code is told with the first error of its block") {
+    const Finding finding =
+        report_on_console("EZ9999: Inner Error!\nEZ9999: 2024-01-02-03:04:05.006.007  odd\n").findings.at(0);
+    CHECK(finding.message.ends_with("): odd."));
+    CHECK(finding.count == 1);
+}
+
 TEST_CASE("in a plog, an unclassified code counts in an ERROR line and in the lines that continue it") {
     const auto in_plog = [](const std::string& log) { return outline(report_on({{"plog-7_1.log", log}})); };
     CHECK(in_plog(plog_line(7, 10, "E60001: x")) == "unclassified-code");

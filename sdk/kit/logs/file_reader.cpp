@@ -178,15 +178,10 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Message
     if (!plain_plog_) continue_open_block(line, piece, who || lead);
 
     const Tag& tag = piece.unwrapped.tag;
-    auto known = tags_.find(tag.name);
-    if (known == tags_.end()) known = tags_.emplace(tag.name, TagState{}).first;
-    TagState& state = known->second;
-    if (who) state.pid = who->pid;
-    if (lead && lead->pid) state.pid = lead->pid;
-    if (state.pid && (who || lead)) found_.pids.insert(*state.pid);
-    if (!state.first_pid) state.first_pid = state.pid;
+    TagState& state = state_of(tag.name);
     const Position announced_before = state.announced_at;
-    if (who || lead) state.announced_at = {line.number, piece.index};
+    if (who) announce(state, who->pid, {line.number, piece.index});
+    if (lead) announce(state, lead->pid ? lead->pid : state.pid, {line.number, piece.index});
 
     message.speaker = speaker_of(tag, state.pid);
     Speaker& speaker = found_.speakers[message.speaker];
@@ -206,6 +201,18 @@ std::uint64_t FileReader::follow_console(const Line& line, Piece& piece, Message
     }
     message.in_block = !speaker.last_time.empty() && (lead || piece.unwrapped.indented || contains(text, "[FUNC:"));
     return message.in_block ? fingerprint_of(owner, speaker.last_time, quoted_part(text)) : 0;
+}
+
+FileReader::TagState& FileReader::state_of(std::string_view tag) {
+    const auto known = tags_.find(tag);
+    return known != tags_.end() ? known->second : tags_[std::string(tag)];
+}
+
+void FileReader::announce(TagState& state, Id pid, Position position) {
+    state.pid = pid;
+    state.announced_at = position;
+    if (!state.first_pid) state.first_pid = pid;
+    if (pid) found_.pids.insert(*pid);
 }
 
 // Gives a bare line the tag of the `[rank3]:[W914 ...` line above it. Only lines that the reader always looks at
@@ -230,21 +237,21 @@ void FileReader::claim_line_before(const Line& line, const Piece& piece, const W
                                    Position not_up_to) {
     if (held_.empty()) return;
     const TagAbove above = find_tag_above(line.before, piece.unwrapped.tag.name, piece.own_tag);
-    for (auto held = held_.rbegin(); held != held_.rend(); ++held) {
-        if (Position(held->fields.line, held->fields.piece) <= not_up_to) return;
-        if (held->fields.level != LogLevel::none) continue;
-        if (found_.speakers[held->fields.speaker].tag != piece.unwrapped.tag.name) continue;
-        const std::uint64_t distance = line.number - held->fields.line;
-        const bool is_just_before = distance == 0 ? piece.index - held->fields.piece == 1
-                                                  : held->is_last_piece && piece.is_first && distance <= above.distance;
+    for (HeldMessage& held : held_) {
+        if (Position(held.fields.line, held.fields.piece) <= not_up_to) continue;
+        if (held.fields.level != LogLevel::none) continue;
+        if (found_.speakers[held.fields.speaker].tag != piece.unwrapped.tag.name) continue;
+        const std::uint64_t distance = line.number - held.fields.line;
+        const bool is_just_before = distance == 0 ? piece.index - held.fields.piece == 1
+                                                  : held.is_last_piece && piece.is_first && distance <= above.distance;
         const bool is_its_headline =
-            contains(held->text, "function error:") && (distance <= viewer_reach_lines || !above.found);
+            contains(held.text, "function error:") && (distance <= viewer_reach_lines || !above.found);
         if (!is_just_before && !is_its_headline) continue;
-        held->fields.speaker = speaker;
-        held->fields.in_block = false;
-        held->time = found_.speakers[speaker].last_time;
+        held.fields.speaker = speaker;
+        held.fields.in_block = false;
+        held.time = found_.speakers[speaker].last_time;
         const auto owner = static_cast<std::uint64_t>(who.pid);
-        held->fingerprint = who.time.empty() ? 0 : fingerprint_of(owner, who.time, quoted_part(held->text));
+        held.fingerprint = who.time.empty() ? 0 : fingerprint_of(owner, who.time, quoted_part(held.text));
     }
 }
 

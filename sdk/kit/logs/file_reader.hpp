@@ -69,6 +69,8 @@ private:
     void read_whole(const Line& line);
     void read_piece(const Line& line, Piece& piece, bool is_whole_line);
     std::uint64_t follow_console(const Line& line, Piece& piece, Message& message);
+    TagState& state_of(std::string_view tag);
+    void announce(TagState& state, Id pid, Position position);
     void continue_open_block(const Line& line, Piece& piece, bool announces);
     void claim_line_before(const Line& line, const Piece& piece, const WhoLine& who, SpeakerId speaker,
                            Position not_up_to);

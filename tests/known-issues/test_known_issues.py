@@ -165,4 +165,7 @@ def test_merging_equals_analysing_at_once_even_with_the_pack_gone(npudiag):
     merged = npudiag.json("merge", *runs)
     assert outline(together) == [("disk-full", "error"), ("context-null", "error"), ("hccl-notify-timeout", "note"),
                                  ("kernel-fault", "note")]
-    assert merged.findings() == together.findings()
+    findings = merged.findings()
+    nodes = [evidence.pop("node") for finding in findings for evidence in finding["evidence"]]
+    assert nodes == ["worker-1", "worker-0", "worker-0", "worker-1"]
+    assert findings == together.findings()

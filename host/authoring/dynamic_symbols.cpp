@@ -9,7 +9,7 @@
 namespace npudiag::host {
 namespace {
 
-constexpr std::size_t most_name_bytes = 1024;
+constexpr std::size_t most_symbol_bytes = 1024;
 constexpr std::uint16_t version_index_mask = 0x7fff;
 
 template <class Entry>
@@ -26,7 +26,7 @@ struct LinkedSection {
 
     std::string name_at(std::uint32_t position) const {
         if (position >= strings.size()) throw kit::DamagedInput(position, "a name lies outside its string table");
-        const std::string_view rest = strings.substr(position, most_name_bytes);
+        const std::string_view rest = strings.substr(position, most_symbol_bytes);
         return std::string(rest.substr(0, rest.find('\0')));
     }
 };

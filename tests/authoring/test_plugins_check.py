@@ -66,7 +66,8 @@ def test_a_fault_fails_its_check_alone(npudiag, name, macros, seen):
 
 @pytest.mark.parametrize("name, macros, seen", [
     ("exports", {"DEFINITIONS": "__attribute__((weak)) int helper(void) { return 0; }"}, "helper"),
-    ("portability", {"DEFINITIONS": "int gettid(void)", "AT_START": "gettid()"}, "GLIBC_2.30 (for gettid; the floor is 2.17)"),
+    ("portability", {"DEFINITIONS": "int gettid(void)", "AT_START": "gettid()"},
+     "GLIBC_2.30 (for gettid; the floor is 2.17)"),
     ("declarations", {"EXPLANATION": "NULL"}, "no explanation of count"),
     ("empty-input", {"AT_START": "report(run, 0); return NPUDIAG_OK"}, "reports an error"),
     ("sample", {"AT_START": "return NPUDIAG_NOTHING"}, "nothing to read"),

@@ -42,7 +42,8 @@ def test_the_man_page_has_each_flag_with_its_letter_and_default(npudiag, man):
     def summary(letter, text):
         return letter, re.findall(r"\(default: (.*?)\)", text)
 
-    helped = {flag: summary(*entry) for command in commands(npudiag) for flag, entry in flags(npudiag, *command).items()}
+    helped = {flag: summary(*entry)
+              for command in commands(npudiag) for flag, entry in flags(npudiag, *command).items()}
     entries = re.findall(r"^ {7}(?:(-\w), )?(--[\w-]+)(.*(?:\n {8,}.*)*)", man["OPTIONS"], re.M)
     assert {flag: summary(letter, text) for letter, flag, text in entries} == helped
 

@@ -46,11 +46,17 @@ void add_summary_notes(const DeviceSummary& device, Finding& finding) {
          device.has_csv ? " of the older DP file: in dp.csv only" : " of the older DP file: give --csv to export");
 }
 
+// Records that were lost or not decoded may have been of more tasks.
+std::string summary_message(const DeviceSummary& device) {
+    const std::string source = fmt::format("{} of {}", kit::counted(device.records, "record"), device.prof);
+    if (device.node_rows == 0)
+        return fmt::format("No finished AI CPU task was read for device {} ({}).", device.device, source);
+    return fmt::format("Device {} ran {}{} in {} ({}).", device.device, device.has_lost_records ? "at least " : "",
+                       kit::counted(device.node_rows, "AI CPU task"), duration_words(device.task_time_us), source);
+}
+
 Finding device_summary_finding(const DeviceSummary& device) {
-    Finding finding = about(
-        device, "device-summary",
-        fmt::format("Device {} ran {} in {} ({} of {}).", device.device, kit::counted(device.node_rows, "AI CPU task"),
-                    duration_words(device.task_time_us), kit::counted(device.records, "record"), device.prof));
+    Finding finding = about(device, "device-summary", summary_message(device));
     finding.evidence.push_back({.file = device.first_file});
     Json bytes = Json::object();
     std::vector<std::string> byte_words;

@@ -69,7 +69,7 @@ bool Framer::find_header() {
 }
 
 bool Framer::next_piece() {
-    const std::size_t end = rest().find(framing_.separator);
+    const std::size_t end = rest().find_first_of(framing_.separators);
     const bool is_whole = end != std::string_view::npos;
     if (state_ != State::in_damage && std::min(end, rest().size()) > longest_piece_bytes) {
         begin_damage(Damage::Cause::malformed_text);

@@ -10,11 +10,11 @@
 namespace aicpu {
 
 struct Framing {
-    std::size_t record_bytes = 0;  // 0: pieces of text, each ended by `separator`
+    std::size_t record_bytes = 0;  // 0: pieces of text, each ended by one of `separators`
     std::string_view header{};
     std::size_t header_offset = 0;
     bool only_some_have_header = false;  // then it serves only to find the way back after a break
-    char separator = '\0';
+    std::string_view separators{"\0", 1};
     bool last_needs_no_separator = false;
 };
 

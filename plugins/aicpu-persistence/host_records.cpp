@@ -11,7 +11,7 @@ namespace {
 
 namespace kit = npudiag::kit;
 
-constexpr Framing dictionary_framing{.separator = '\n', .last_needs_no_separator = true};
+constexpr Framing dictionary_framing{.separators = "\r\n", .last_needs_no_separator = true};
 constexpr Framing compact_framing{64, "\x5a\x5a"};
 constexpr Framing api_event_framing{40, "\x5a\x5a"};
 constexpr std::uint16_t runtime_level = 5000;
@@ -29,7 +29,6 @@ struct DictionaryLine {
 };
 
 std::optional<DictionaryLine> parse_dictionary_line(std::string_view line) {
-    if (line.ends_with('\r')) line.remove_suffix(1);
     const std::string decoded = npudiag::to_valid_utf8(kit::decode_text(line));
     const std::size_t colon = decoded.find(':');
     if (colon == std::string::npos) return std::nullopt;

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <stdexcept>
 
 #include "npudiag/kit/encoding.hpp"
@@ -21,6 +23,12 @@ constexpr double nanosecond_mhz = 1000;
 struct UnusableFile : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+std::string decode_lines(std::string_view content) {
+    std::string text = kit::decode_text(content);
+    std::ranges::replace(text, '\r', '\n');
+    return text;
+}
 
 // The value on the first line `key: value`. One that is no number is an error, as a guess would shift every time.
 std::optional<std::uint64_t> line_value(std::string_view text, std::string_view key) {
@@ -65,7 +73,7 @@ void parse_info(std::string_view content, bool of_device, Metadata& metadata) {
 }
 
 void parse_host_start(std::string_view content, std::optional<std::uint32_t> device, Metadata& metadata) {
-    const std::string decoded = kit::decode_text(content);
+    const std::string decoded = decode_lines(content);
     std::string_view text = kit::after(decoded, device ? fmt::format("[Device{}]", *device) : "[Host]").value_or("");
     text = text.empty() ? decoded : text.substr(0, text.find('['));
     const std::uint64_t anchor_ns = required(line_value(text, "clock_monotonic_raw"), "clock_monotonic_raw line");
@@ -120,8 +128,9 @@ private:
 
 Clock Metadata::device_clock(double mhz) const {
     if (!has_host_clock()) return {.mhz = mhz};
-    const Clock host_counter{.mhz = host_mhz.value_or(nanosecond_mhz), .anchor_ns = *host_anchor_ns};
-    return {mhz, *device_anchor_tick, host_counter.integer_ns(host_delay_ticks)};
+    // A half goes to the even number, as in msprof's Python.
+    const double delay_ns = std::nearbyint(Clock{host_mhz.value_or(nanosecond_mhz)}.span_ns(0, host_delay_ticks));
+    return {mhz, *device_anchor_tick, *host_anchor_ns + static_cast<std::uint64_t>(whole_ns(delay_ns))};
 }
 
 std::optional<Clock> Metadata::host_clock() const {
@@ -141,7 +150,7 @@ Metadata read_metadata(const FileSource& source, const SideFiles& files, std::op
                 [&](std::string_view content) { parse_host_start(content, device, metadata); });
     if (!device) return metadata;
     reader.read(files.dev_start, "dev_start.log", own_clock, [&](std::string_view content) {
-        metadata.device_anchor_tick = required(line_value(kit::decode_text(content), "cntvct"), "cntvct line");
+        metadata.device_anchor_tick = required(line_value(decode_lines(content), "cntvct"), "cntvct line");
     });
     reader.read(files.start_info, "start_info", "timestamps in AiCpuDP and the CSV files are not Unix time",
                 [&](std::string_view content) { metadata.collection_start = parse_start_info(content); });
@@ -151,7 +160,7 @@ Metadata read_metadata(const FileSource& source, const SideFiles& files, std::op
 
 std::optional<std::uint64_t> parse_done_size(std::string_view content) {
     try {
-        return line_value(kit::decode_text(content), "filesize");
+        return line_value(decode_lines(content), "filesize");
     } catch (const UnusableFile&) {
         return std::nullopt;  // as good as none, which is what a killed job leaves
     }

@@ -56,6 +56,16 @@ def test_nameless_rows_are_ranked_by_ids_and_unknown_types_counted(npudiag):
         {"rank": 2, "stream_id": 3, "task_id": 1, "calls": 1, "total_us": 3, "max_us": 3}],)]
 
 
+@pytest.mark.parametrize("data, said", [
+    (node(2, 1, 500, 600), "Device 4 ran 1 AI CPU task"),
+    (node(2, 1, 500, 600) + b"cut", "Device 4 ran at least 1 AI CPU task"),
+    (b"cut", "No finished AI CPU task was read for device 4"),
+], ids=["whole", "cut", "nothing"])
+def test_the_summary_claims_no_more_than_was_read(npudiag, data, said):
+    npudiag.write("JOB1/data/aicpu.data.4.slice_0", data)
+    assert npudiag.json(*RUN, "JOB1").findings("device-summary")[0]["message"].startswith(said)
+
+
 @pytest.mark.parametrize("below", ["", "device_0", "device_0/data", "device_0/data/aicpu.data.0.slice_0"])
 def test_the_profile_is_named_whichever_part_is_given(npudiag, tmp_path, below):
     prof = make_prof(tmp_path / "输入 1", "--devices 1 --records 5")

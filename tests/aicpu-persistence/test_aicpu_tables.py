@@ -140,6 +140,27 @@ def test_operator_names(npudiag, has_clock, reused):
     assert [name for name, in stored(result.out, "select node_name from AiCpuData")] == reused + ["outer", "kernel", ""]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_files_may_have_any_line_ends(npudiag, line_end):
+    texts = {f"device_0/{name}": text for name, text in SIDE_FILES.items()} | {
+        "host/data/unaging.additional.hash_dic.slice_0": "1:first\n2:second\n",
+        "host/data/unaging.additional.type_info_dic.slice_0": "5000_1:OTHER\n5000_9:KERNEL_AICPU\n"}
+    result = run_on(npudiag, {name: text.replace("\n", line_end) for name, text in texts.items()} | {
+        "host/data/aging.compact.task_track.slice_0": track(2, 1, 200, 1, kind=9) + track(2, 2, 200, 2, kind=9),
+        DATA: node(2, 1, 10500, 11000) + node(2, 2, 10500, 11000)})
+    assert stored(result.out, "select node_name, sys_start from AiCpuData") == [("first", 7.011), ("second", 7.011)]
+    assert warnings(result) == []
+
+
+@pytest.mark.parametrize("delay_ticks, delay_ns", [(5, 2), (7, 4)])
+def test_half_a_nanosecond_of_delay_rounds_to_even(npudiag, delay_ticks, delay_ns):
+    result = run_on(npudiag, {
+        "device_0/info.json.0": SIDE_FILES["info.json.0"].replace("100", "2000"),
+        "device_0/host_start.log.0": f"clock_monotonic_raw: 7000000\ncntvct_diff: {delay_ticks}\n",
+        DATA: node(2, 1, 10000, 11000)}, "--layout", "ns")
+    assert stored(result.out, "select sys_start from AiCpuData") == [(7000000 + delay_ns,)]
+
+
 def test_csv_is_in_order_of_time_and_keeps_text(npudiag):
     dp = record(1, pack("<16s64sQQ", b"=cmd()", b'a,"b"\xff', 1, 9), tick=10001)
     data = node(2, 6, 20000, 20113) + node(2, 5, 10500, 11000) + node(2, 4, 9000, 9500) + dp

@@ -1,5 +1,6 @@
 """npudiag-msaccucmp and npudiag-msaicerr: the old tools' flags, file names and exit statuses."""
 
+import json
 import os
 import subprocess
 import sys
@@ -84,6 +85,37 @@ def test_msaicerr_reports_into_a_new_folder_and_exits_with_its_conclusion(old, t
     make(tmp_path / "job" / EXCEPTION, "input:float16:4:nan=1")
     assert old("msaicerr", "-p", "job", "-out", "out").returncode == 104
     assert len(list(tmp_path.glob("out/info_*"))) == 2
+
+
+FAULT = [
+    "The error from device(chipId:0, dieId:0), serial number is 1, there is an exception of aivec error, core id is 0, "
+    "error code = 0x800000, dump info: pc start: 0x1000, current: 0x1048, para base: 0x4000.",
+    "Aicore kernel execute failed, device_id=0, stream_id=2, report_stream_id=2, task_id=5, flip_num=0, "
+    "fault kernel_name=Add_7, fault kernel info ext=none, program id=0, hash=1.",
+    "[AIC_INFO] node_name:add_1, node_type:Add, stream_id:2, task_id:5",
+]
+OVERWRITTEN = ["[AIC_INFO] args before execute(0 to 1): 0x10 0x20 ", "[AIC_INFO] args after execute(0 to 1): 0x10 0x7 "]
+BAD_ADDRESS = ["[Dump][Exception] the address maybe invalid, D2H failed, addr info: 0x2000;8192."]
+
+
+@pytest.mark.parametrize(
+    "lines, is_atomic, status",
+    [
+        ([], False, 0),
+        (BAD_ADDRESS, False, 102),
+        (["[Dump][Exception] Dump exception to file failed, file: exception_info.2.5.1"], False, 102),
+        (OVERWRITTEN + BAD_ADDRESS, False, 106),
+        (OVERWRITTEN, True, 105),
+        (["dha id is 4, dha status 1 info:0xf"], True, 105),
+        (["AtomicLaunchKernelWithFlag_add_1 start"], True, 0),
+    ],
+)
+def test_msaicerr_exits_with_the_first_conclusion_that_holds(old, npudiag, lines, is_atomic, status):
+    lead = "[ERROR] RUNTIME(100,python3):2025-06-03-09:30:00.000.000 [made.cc:1]100 Report:"
+    npudiag.write("job/plog/plog-100_20250603093000000.log", "".join(f"{lead}{line}\n" for line in FAULT + lines))
+    kernel = {"binFileName": "Add", "kernelName": "Add_7", "compileInfo": {}, "parameters": [{} if is_atomic else None]}
+    npudiag.write("job/Add.json", json.dumps(kernel))
+    assert old("msaicerr", "-p", "job", "-out", "out").returncode == status
 
 
 @pytest.mark.parametrize(

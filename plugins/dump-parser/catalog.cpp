@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "npudiag/kit/encoding.hpp"
 #include "npudiag/kit/files.hpp"
@@ -84,6 +85,7 @@ Catalog::Catalog(const Run& run, const Settings& settings) : run_(run) {
         folder.indexed = folder.indexed && !file.is_named();
         folder.disk_path = disk_folder(file);
     }
+    mark_dump_folders(files);
     // Only a folder with a hashed name has a use for its mapping.
     const Folder* last_read = nullptr;
     for (const File& file : files) {
@@ -96,6 +98,19 @@ Catalog::Catalog(const Run& run, const Settings& settings) : run_(run) {
         if (const std::optional<Candidate> candidate = judge(file, settings)) candidates_.push_back(*candidate);
     }
     choose_those_in_full();
+}
+
+void Catalog::mark_dump_folders(const std::vector<File>& files) {
+    std::set<std::string_view> undecided;
+    for (const File& file : files) {
+        if (is_hashed_name(unpacked_name(file.name()))) undecided.insert(folder_key(file));
+    }
+    for (const File& file : files) {
+        if (!undecided.contains(folder_key(file))) continue;
+        if (!parse_dump_name(unpacked_name(file.name())) && !parse_dump_place(file.disk_path()).device) continue;
+        folders_[folder_key(file)].holds_dumps = true;
+        undecided.erase(folder_key(file));
+    }
 }
 
 const Catalog::Folder& Catalog::folder_of(const File& file) const {
@@ -127,8 +142,10 @@ void Catalog::read_mapping(Folder& folder) const {
 std::optional<Candidate> Catalog::judge(const File& file, const Settings& settings) const {
     const std::string_view name = unpacked_name(file.name());
     if (is_hashed_name(name)) {
-        const Mapping& mapping = folder_of(file).mapping;
-        if (name.size() >= least_hash_digits || !mapping.empty()) return Candidate{file, true};
+        const Folder& folder = folder_of(file);
+        if (name.size() >= least_hash_digits || folder.holds_dumps || !folder.mapping.empty()) {
+            return Candidate{file, true};
+        }
     } else if (parse_dump_name(name)) {
         return Candidate{file, true};
     }

@@ -49,7 +49,8 @@ private:
     struct Folder {
         std::string disk_path{};
         std::vector<File> side_files{};
-        bool indexed = true;  // false if only some of its files were given, so that the rest must be looked for
+        bool indexed = true;       // false if only some of its files were given, so that the rest must be looked for
+        bool holds_dumps = false;  // by its path or a file's name; judged only where a name is all digits
         Mapping mapping{};
         mutable std::once_flag kernel_read{};
         mutable FolderKernel kernel{};
@@ -57,6 +58,7 @@ private:
     using Content = std::pair<std::string, std::string>;  // name, bytes
     using TaskKey = std::tuple<std::string_view, std::uint64_t, std::uint64_t>;
 
+    void mark_dump_folders(const std::vector<File>& files);
     const Folder& folder_of(const File& file) const;
     std::vector<Content> read_side_files(const Folder& folder, bool (*wanted)(std::string_view name)) const;
     void read_mapping(Folder& folder) const;

@@ -34,6 +34,11 @@ std::optional<Origin> earliest_origin(const Run& run) {
     return earliest;
 }
 
+std::string unread_caveat(const Totals& totals) {
+    if (totals.unread_files == 0) return "";
+    return fmt::format(" The scan was stopped with {} unread.", kit::counted(totals.unread_files, "more file"));
+}
+
 Finding first_non_finite_finding(const Origin& origin, const Totals& totals) {
     const Json& record = origin.record;
     Finding finding{
@@ -52,11 +57,12 @@ Finding first_non_finite_finding(const Origin& origin, const Totals& totals) {
     } else {
         finding.message =
             fmt::format("NaN or Inf likely starts at {}: its {}, but {}.", subject, output,
-                        inputs == 0 ? "no input was dumped"
+                        inputs == 0 ? "its dump holds no input"
                                     : fmt::format("{} of its inputs could not be checked", inputs - checked));
         finding.advice =
             "Dump its inputs too (dump_mode \"all\"), to tell whether it made these values or was given them.";
     }
+    finding.message += unread_caveat(totals);
     for (const Json& line : record["details"].items())
         finding.details.push_back({line.at(0).string(), line.at(1).string()});
     if (totals.origin_dumps > 1) {
@@ -117,6 +123,8 @@ Finding summary_finding(const Totals& totals, const std::map<std::string, std::u
                     totals.unchecked_tensors == 0
                         ? ""
                         : ", but " + kit::counted(totals.unchecked_tensors, "tensor") + " could not be checked");
+    finding.message += unread_caveat(totals);
+    finding.verdict = finding.message;
     finding.advice =
         "Each tensor's statistics are in the JSON report and in run.db. To see one dump in full, give it as PATH.";
     if (!origin_types.empty()) finding.visuals.push_back(origin_chart(origin_types));

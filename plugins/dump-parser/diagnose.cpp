@@ -37,9 +37,10 @@ bool has_non_finite_input(const Dump& dump) {
     return std::ranges::any_of(dump.arrays, [](const Array& array) { return is_input(array) && array.non_finite(); });
 }
 
-bool may_be_padding(const Array& array) {
-    return !array.rearrangement && array.tensor.original_shape && !array.tensor.original_shape->empty() &&
-           array.tensor.original_shape != array.tensor.shape;
+void add_padding_note(const Array& array, std::vector<Detail>& details) {
+    const std::optional<Shape>& original = array.tensor.original_shape;
+    if (array.rearrangement || !original || original->empty() || original == array.tensor.shape) return;
+    details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
 }
 
 std::string type_caveat(const Array& array) {
@@ -81,11 +82,9 @@ Finding non_finite_finding(const Dump& dump, const Array& array, bool was_given,
         add_tensor_pictures(array, finding.visuals);
     }
     if (dump.name.is_exception && !is_input(array)) {
-        finding.details.push_back({"note", "the kernel stopped early, so this output may just be unfinished"});
+        finding.message += " The kernel stopped early, so this output may just be unfinished.";
     }
-    if (may_be_padding(array)) {
-        finding.details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
-    }
+    add_padding_note(array, finding.details);
     return finding;
 }
 
@@ -193,21 +192,24 @@ std::vector<Detail> listing(const Dump& dump) {
     std::vector<Detail> details;
     if (const std::string task = task_text(dump.name); !task.empty()) details.push_back({"task", task});
     if (!dump.original_name.empty()) details.push_back({"name", dump.original_name});
-    for (std::size_t at = 0; at < std::min(dump.arrays.size(), most_listed_tensors); ++at) {
-        add_tensor_lines(dump.arrays[at], details);
+    std::size_t shown = 0;
+    for (const Array& array : dump.arrays) {
+        if (!array.is_selected || shown == most_listed_tensors) continue;
+        add_tensor_lines(array, details);
+        ++shown;
     }
-    if (dump.arrays.size() > most_listed_tensors)
-        details.push_back({"note", "the JSON report lists the other tensors"});
+    if (shown < dump.arrays.size()) details.push_back({"note", "the JSON report lists the other tensors"});
     return details;
 }
 
 std::vector<Json> pictures_of(const Dump& dump) {
     std::vector<Json> pictures;
-    const std::size_t count = dump.arrays.size();
-    for (std::size_t at = 0; at < std::min(count, most_pictured_tensors); ++at) {
-        if (!dump.arrays[at].non_finite()) add_tensor_pictures(dump.arrays[at], pictures);
+    std::size_t selected = 0;
+    for (const Array& array : dump.arrays) {
+        if (!array.is_selected) continue;
+        if (++selected <= most_pictured_tensors && !array.non_finite()) add_tensor_pictures(array, pictures);
     }
-    if (count >= least_tabled_tensors && count <= most_listed_tensors) pictures.push_back(tensor_table(dump));
+    if (selected >= least_tabled_tensors && selected <= most_listed_tensors) pictures.push_back(tensor_table(dump));
     return pictures;
 }
 
@@ -284,6 +286,7 @@ std::vector<Finding> diagnose(const Dump& dump, bool in_full) {
     for (const Damage& damage : dump.damage) findings.push_back(damage_finding(dump.path, damage));
     const bool was_given = has_non_finite_input(dump);
     for (const Array& array : dump.arrays) {
+        if (!array.is_selected) continue;
         if (array.non_finite()) findings.push_back(non_finite_finding(dump, array, was_given, in_full));
         if (array.needed_bytes) findings.push_back(size_mismatch_finding(dump, array));
         if (is_near_limit(array)) findings.push_back(near_limit_finding(dump, array));
@@ -303,9 +306,7 @@ Json origin_record(const Dump& dump, const Array& output) {
     const auto inputs = std::ranges::count_if(dump.arrays, is_input);
     const auto inputs_checked =
         std::ranges::count_if(dump.arrays, [](const Array& array) { return is_input(array) && array.statistics; });
-    if (may_be_padding(output)) {
-        details.push_back({"note", "these may lie in the format's padding; --layout original leaves it out"});
-    }
+    add_padding_note(output, details);
     Json lines = Json::array();
     for (const Detail& detail : details) lines.push(Json::array({detail.label, detail.text}));
     std::vector<Json> pictures;

@@ -98,11 +98,12 @@ void choose_layout(Array& array, const std::optional<Shape>& original_shape, con
 
 void plan_array(Array& array, const Settings& settings, const KernelTypes* kernel, std::vector<Damage>& damage) {
     const Tensor& tensor = array.tensor;
+    array.is_selected = settings.selects(tensor);
     if (tensor.is_operand()) choose_type(array, settings, kernel);
     // msaicerr writes a workspace as an array of bytes.
     if (tensor.kind == Kind::workspace && settings.naming == Naming::msaicerr) array.type = data_type_named("int8");
     if (!array.decodable()) return;
-    const bool shape_given = settings.shape && tensor.is_operand() && settings.selects(tensor);
+    const bool shape_given = settings.shape && tensor.is_operand() && array.is_selected;
     if (shape_given && !is_known(tensor.shape)) {
         choose_shape(array, settings.shape, damage);
         return;

@@ -22,7 +22,8 @@ struct Array {
     const DataType* type = nullptr;  // nullptr if there is none, or its code is unknown
     TypeSource type_source = TypeSource::none;
     bool type_is_by_width = false;
-    Shape shape{};  // as written
+    bool is_selected = true;  // by --tensor; any other has its facts, and no file, line or finding
+    Shape shape{};            // as written
     std::uint64_t elements = 0;
     std::optional<std::uint64_t> needed_bytes{};  // set if the header's size is too small for its shape
     std::optional<Rearrangement> rearrangement{};

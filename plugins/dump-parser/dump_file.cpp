@@ -124,20 +124,24 @@ void DumpFile::process_array(Array& array, const SurveyedTensor* surveyed, Outco
     }
 }
 
+void DumpFile::process_arrays(const SurveyedDump* survey, Outcome& outcome) {
+    // A file that changed since the survey has no share of the limit.
+    const SurveyedTensor unsurveyed;
+    const bool has_changed = survey != nullptr && survey->tensors.size() != dump_.arrays.size();
+    for (std::size_t at = 0; at < dump_.arrays.size(); ++at) {
+        const SurveyedTensor* surveyed = survey == nullptr ? nullptr : has_changed ? &unsurveyed : &survey->tensors[at];
+        process_array(dump_.arrays[at], surveyed, outcome);
+    }
+}
+
 Outcome DumpFile::process(const SurveyedDump* survey) {
     Outcome outcome{.is_ours = is_ours_, .kernel = kernel_beside_};
     if (!is_ours_) return outcome;
-    // A file that changed since the survey has no share of the limit.
-    const SurveyedTensor unsurveyed;
     try {
-        if (dump_.name.is_overflow_record) report_overflows(outcome);
-        for (std::size_t at = 0; at < dump_.arrays.size() && !dump_.name.is_overflow_record; ++at) {
-            const bool known = survey != nullptr && survey->tensors.size() == dump_.arrays.size();
-            process_array(dump_.arrays[at],
-                          known               ? &survey->tensors[at]
-                          : survey != nullptr ? &unsurveyed
-                                              : nullptr,
-                          outcome);
+        if (dump_.name.is_overflow_record) {
+            report_overflows(outcome);
+        } else {
+            process_arrays(survey, outcome);
         }
     } catch (const kit::DamagedInput& error) {
         if (!reader_.damaged() && dump_.damage.empty()) dump_.damage.push_back({error.offset(), error.what()});
@@ -185,7 +189,7 @@ void DumpFile::summarise(Outcome& outcome) {
         totals.bytes += array.tensor.bytes_present;
         if (array.non_finite()) ++totals.non_finite_tensors;
         if (array.tensor.is_operand() && !array.statistics) ++totals.unchecked_tensors;
-        if (settings_.selects(array.tensor)) ++totals.selected_tensors;
+        if (array.is_selected) ++totals.selected_tensors;
     }
     totals.non_finite_dumps = totals.non_finite_tensors != 0 ? 1 : 0;
     if (const Array* output = made_non_finite(dump_)) {

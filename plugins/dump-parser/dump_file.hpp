@@ -42,6 +42,7 @@ private:
     void examine(Array& array);
     void write(Array& array, const ResultFiles& files, Outcome& outcome);
     void process_array(Array& array, const SurveyedTensor* surveyed, Outcome& outcome);
+    void process_arrays(const SurveyedDump* survey, Outcome& outcome);
     void report_overflows(Outcome& outcome);
     void summarise(Outcome& outcome);
     Json exception_record() const;

@@ -76,7 +76,7 @@ private:
             if (field.end > outer.end) throw_invalid(at);
             if (field.has_length && field.number == list.data) {
                 payload = field;
-                require_whole(field);
+                require_whole(field, Tensor{.kind = list.kind, .index = payloads_[list.kind].size()}.label());
             } else {
                 entry += bytes_of(field);
             }
@@ -107,15 +107,16 @@ private:
     }
 
     std::string bytes_of(const FieldSpan& field) {
-        require_whole(field);
+        require_whole(field, "a field");
         charge(field.begin, field.end - field.value);
         return source_.text(field.begin, field.end - field.begin);
     }
 
-    void require_whole(const FieldSpan& field) const {
+    void require_whole(const FieldSpan& field, std::string_view what) const {
         if (field.end <= source_.size_bytes) return;
-        throw kit::DamagedInput(field.value, fmt::format("a field needs {} bytes at offset {}, but the file ends at {}",
-                                                         field.end - field.value, field.value, source_.size_bytes));
+        throw kit::DamagedInput(field.value,
+                                fmt::format("{} needs {} bytes at offset {}, but the file ends at {}", what,
+                                            field.end - field.value, field.value, source_.size_bytes));
     }
 
     void charge(std::uint64_t offset, std::uint64_t size_bytes) {

@@ -57,7 +57,7 @@ ResultFile named_file(const Dump& dump, const Array& array, const Settings& sett
 
 ResultFiles result_files(const Dump& dump, const Array& array, const Settings& settings) {
     ResultFiles files;
-    if (array.tensor.is_absent() || !settings.selects(array.tensor)) return files;
+    if (array.tensor.is_absent() || !array.is_selected) return files;
     // msaccucmp's -t bin writes payloads in place of arrays.
     if (array.decodable() && (!settings.raw || settings.naming != Naming::msaccucmp)) {
         const std::uint64_t size = array.elements * array.type->written_bytes();

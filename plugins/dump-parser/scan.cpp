@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <mutex>
 #include <set>
 
 #include "diagnose.hpp"
@@ -27,10 +28,19 @@ public:
                 [&](const Candidate&, SurveyedDump dump) { survey.push_back(std::move(dump)); });
             choose_within(survey, *settings_.extract_limit_bytes);
         }
-        for_each_dump(
-            "dumps",
-            [&](DumpFile& file, std::size_t at) { return file.process(survey.empty() ? nullptr : &survey[at]); },
-            [&](const Candidate& candidate, Outcome outcome) { take(candidate, std::move(outcome)); });
+        totals_.unread_files = catalog_.candidates().size();
+        try {
+            for_each_dump(
+                "dumps",
+                [&](DumpFile& file, std::size_t at) {
+                    return process(file, at, survey.empty() ? nullptr : &survey[at]);
+                },
+                [&](const Candidate& candidate, Outcome outcome) { take(candidate, std::move(outcome)); });
+        } catch (const Cancelled&) {
+            // Stopped by the user or at one of the host's caps. The files that were written still need their names.
+            finish();
+            throw;
+        }
         if (!found_any_) return Scanned::nothing;
         finish();
         return Scanned::something;
@@ -68,15 +78,24 @@ private:
         return total > *settings_.extract_limit_bytes;
     }
 
+    // On any thread. A stop may come between this and take(), so the names of what was written are kept here.
+    Outcome process(DumpFile& file, std::size_t at, const SurveyedDump* survey) {
+        Outcome outcome = file.process(survey);
+        if (outcome.mapping_lines.empty()) return outcome;
+        const std::scoped_lock lock(mappings_mutex_);
+        mappings_[result_folder(catalog_.candidates()[at].file.path())][at] = std::move(outcome.mapping_lines);
+        return outcome;
+    }
+
     void take(const Candidate& candidate, Outcome outcome) {
+        --totals_.unread_files;
         found_any_ = found_any_ || outcome.is_ours;
         totals_ += outcome.totals;
-        if (!outcome.mapping_lines.empty()) mappings_[result_folder(candidate.file.path())] += outcome.mapping_lines;
         if (!outcome.exception_record.is_null()) run_.store("exception-dump", outcome.exception_record);
         if (!outcome.origin_record.is_null()) {
             ++origin_types_[outcome.op_type];
             if (earliest_origin_.is_null() || origin_order(outcome.origin_record) < origin_order(earliest_origin_)) {
-                // Stored at once: a cap on findings may end the scan.
+                // Stored at once: after the cap on the size of results, nothing more is.
                 run_.store("origin", outcome.origin_record);
                 earliest_origin_ = std::move(outcome.origin_record);
             }
@@ -97,8 +116,11 @@ private:
     }
 
     void finish() const {
-        for (const auto& [folder, lines] : mappings_)
-            kit::write_file(run_.output_folder() + '/' + folder + "mapping.csv", lines);
+        for (const auto& [folder, by_dump] : mappings_) {
+            kit::OutputFile file(run_.output_folder() + '/' + folder + "mapping.csv");
+            for (const auto& [at, lines] : by_dump) file.write(lines);
+            file.commit();
+        }
         Json types = Json::array();
         for (const auto& [type, count] : origin_types_) types.push(Json::array({type, count}));
         run_.store("totals", totals_.to_json().set("origin_types", types));
@@ -118,7 +140,9 @@ private:
     std::set<const FolderKernel*> damaged_kernels_;
     Json earliest_origin_;
     std::map<std::string, std::uint64_t> origin_types_;
-    std::map<std::string, std::string> mappings_;  // the lines of each result folder's mapping.csv
+    std::mutex mappings_mutex_;
+    // The lines of each result folder's mapping.csv, by the dump's place among the candidates.
+    std::map<std::string, std::map<std::size_t, std::string>> mappings_;
 };
 
 }  // namespace

@@ -75,7 +75,7 @@ std::vector<Option> declared_options() {
         {"kernel-json", OptionType::path, "The kernel's JSON, for the types of an exception dump", "", "", "FILE"},
         {"layout", OptionType::choice, "Convert blocked formats such as FRACTAL_NZ and NC1HWC0 to this order", "stored",
          "stored|original|ND|NCHW|NHWC|HWCN|NCDHW|NDHWC"},
-        {"tensor", OptionType::text, "Write only these tensors: input.0,output.1,...", "", "", "LIST", true},
+        {"tensor", OptionType::text, "Write and report only these tensors: input.0,output.1,...", "", "", "LIST", true},
         {"shape", OptionType::text, "The original shape of those tensors, such as 2,3", "", "", "DIMS"},
         {"raw", OptionType::flag, "Also write each payload, as it is stored, to a .bin file"},
         {"names", OptionType::choice, "Name the files as this tool does", "npudiag", "npudiag|msaccucmp|msaicerr"},

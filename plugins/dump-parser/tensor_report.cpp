@@ -126,7 +126,9 @@ void add_tensor_lines(const Array& array, std::vector<Detail>& details) {
 Json tensor_table(const Dump& dump) {
     std::vector<Json> rows;
     rows.reserve(dump.arrays.size());
-    for (const Array& array : dump.arrays) rows.push_back(table_row(array));
+    for (const Array& array : dump.arrays) {
+        if (array.is_selected) rows.push_back(table_row(array));
+    }
     return visuals::table("Tensors", {"tensor", "type", "bytes", "NaN", "Inf", "zeros", "min", "max", "mean", "std"},
                           rows);
 }

@@ -10,6 +10,7 @@ constexpr std::pair<std::string_view, std::uint64_t Totals::*> total_members[] =
     {"dumps", &Totals::dumps},
     {"exception_dumps", &Totals::exception_dumps},
     {"damaged_files", &Totals::damaged_files},
+    {"unread_files", &Totals::unread_files},
     {"quiet_overflow_records", &Totals::quiet_overflow_records},
     {"tensors", &Totals::tensors},
     {"bytes", &Totals::bytes},

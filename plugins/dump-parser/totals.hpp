@@ -11,6 +11,7 @@ struct Totals {
     std::uint64_t dumps = 0;
     std::uint64_t exception_dumps = 0;
     std::uint64_t damaged_files = 0;
+    std::uint64_t unread_files = 0;  // that may be dumps, and were not reached before a stop
     std::uint64_t quiet_overflow_records = 0;
     std::uint64_t tensors = 0;
     std::uint64_t bytes = 0;

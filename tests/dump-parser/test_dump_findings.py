@@ -45,6 +45,19 @@ def test_with_no_inputs_dumped_the_first_operator_is_only_likely(npudiag, tmp_pa
     assert "likely" in result.report["verdict"]
 
 
+def test_a_cut_dump_of_the_old_form_names_the_tensor_and_claims_nothing_of_lost_inputs(npudiag, tmp_path):
+    dump = make(tmp_path / NAME, "input:float16:4", "output:float16:400:nan=1", inline=True)
+    dump.write_bytes(dump.read_bytes()[:200])
+    result = run(npudiag, dump)
+    assert "output 0 needs 800 bytes" in result.findings("damaged-input")[0]["message"]
+    assert "likely" in result.report["verdict"] and "holds no input" in result.report["verdict"]
+
+
+def test_nan_in_a_crashed_kernels_output_comes_with_its_caveat(npudiag, tmp_path):
+    result = run(npudiag, make(tmp_path / EXCEPTION, "input:float16:4:nan=1", "output:float16:4:nan=1"))
+    assert ["unfinished" in finding["message"] for finding in result.findings("non-finite")] == [False, True]
+
+
 def test_merging_machines_equals_analysing_them_at_once(npudiag, tmp_path):
     for node, time in (("a", 5), ("b", 2)):
         step(tmp_path / "all" / node, "div", time, made=":nan=3")
@@ -64,6 +77,30 @@ def test_many_dumps_give_a_summary_and_the_same_report_for_any_jobs(npudiag, tmp
     assert one.findings() == many.findings()
     assert facts(one, "dump-summary", "dumps", "non_finite_tensors") == [(200, 29)]
     assert not any(finding.get("visuals") for finding in one.findings("dump"))
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_scan_stopped_at_the_cap_keeps_its_summary_and_names_every_file(npudiag, tmp_path, jobs):
+    for index in range(60):
+        step(tmp_path / "in", f"{index:02}{'a' * 220}", index, made=":nan=1" * (index == 3))
+    result = run(npudiag, "in", "--max-findings", 10, "--jobs", jobs)
+    assert result.status == 3
+    assert facts(result, "dump-summary", "dumps", "unread_files") == [(11, 49)]
+    assert "49 more files unread" in result.findings("first-non-finite")[0]["message"]
+    folder = result.out / "dump-parser"
+    listed = [line.split(",")[0] for line in (folder / "mapping.csv").read_text().splitlines()]
+    assert len(listed) >= 22 and sorted(listed) == sorted(path.name for path in folder.glob("*.npy"))
+
+
+def test_only_the_chosen_tensors_are_reported(npudiag, tmp_path):
+    specs = "input:float32:4:nan=0", "input:int16:4:bytes=4:fill=32767", "output:float32:4:inf=1"
+    result = run(npudiag, make(tmp_path / NAME, *specs), "--tensor", "output.0")
+    assert [finding["rule"] for finding in result.findings()] == ["non-finite", "dump"]
+    assert facts(result, "non-finite", "kind") == [("output",)]
+    (dump,) = result.findings("dump")
+    assert "NaN or Inf in input 0, output 0" in dump["message"]
+    assert [tensor["nan"] for tensor in dump["facts"]["tensors"]] == [1, 0, 0]
+    assert "int16" not in npudiag("report", result.out, "--all").stdout
 
 
 @pytest.mark.parametrize("outputs", [0, 1, 4])
@@ -152,6 +189,14 @@ def test_a_quiet_or_broken_record_is_no_overflow(npudiag, tmp_path, payload, rul
     assert [finding["rule"] for finding in run(npudiag, record(tmp_path, payload)).findings()] == rules
 
 
+@pytest.mark.parametrize("folder, neighbour", [("in", NAME), ("in/data-dump/0", "renamed")])
+def test_a_short_number_among_dumps_is_a_dumps_name(npudiag, tmp_path, folder, neighbour):
+    make(tmp_path / folder / neighbour, "input:int8:4")
+    npudiag.write(f"{folder}/7", "cut")
+    (damage,) = run(npudiag, "in").findings("damaged-input")
+    assert damage["message"].startswith("7: ")
+
+
 def test_dumps_are_found_by_content_and_other_files_pass_in_silence(npudiag, tmp_path):
     sound = make(tmp_path / "in/renamed", "input:int8:4").read_bytes()
     make(tmp_path / "in/old.bak", "input:int8:4", inline=True)
@@ -160,7 +205,7 @@ def test_dumps_are_found_by_content_and_other_files_pass_in_silence(npudiag, tmp
     npudiag.write(f"in/{EXCEPTION}", "not a dump at all")
     npudiag.write("in/weights.safetensors", struct.pack("<Q", 2) + b"{}")
     npudiag.write("in/indexes.bin", struct.pack("<4q", 2, 16, 3, 4))
-    npudiag.write("in/7", "a counter")
+    npudiag.write("in/counters/7", "a counter")
     result = run(npudiag, "in")
     files = {rule: [f["evidence"][0]["file"] for f in result.findings(rule)] for rule in ("dump", "damaged-input")}
     assert [name.removesuffix(".gz") for name in files["dump"]] == [NAME, "cut", "old.bak", "renamed"]

@@ -1,24 +1,81 @@
 #include "report/run_secrets.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <set>
 
 #include "npudiag/kit/json_parse.hpp"
+#include "npudiag/kit/text.hpp"
 #include "report/shown_finding.hpp"
 
 namespace npudiag::host {
 namespace {
 
-void learn_finding(Redactor& redactor, const FindingRow& row) {
-    redactor.learn(row.message);
-    redactor.learn(row.advice);
-    const Json evidence = kit::parse_json(row.evidence);
-    for (const std::string& machine : machines_of(evidence, row.facts)) {
-        redactor.learn_json(machine, "machine");
+// Facts name the machine that failed. The others show only as the folders, and the rows of a grid, beside its own.
+class Neighbours {
+public:
+    explicit Neighbours(Redactor& redactor) : redactor_(redactor) {}
+
+    void add_machine(const std::string& machine, const Json& evidence) {
+        for (const Json& item : evidence.items()) {
+            const std::string& file = item["file"].string();
+            const std::size_t at = ('/' + file).find('/' + machine + '/');
+            if (at != std::string::npos)
+                parents_.insert(file.substr(0, at + machine.size() - kit::base_name(machine).size()));
+        }
+        machines_.insert(machine);
     }
-    redactor.learn_json(evidence);
-    for (const std::string_view json : {row.stack, row.details, row.facts, row.visuals}) {
-        redactor.learn_json(kit::parse_json(json));
+
+    bool is_empty() const { return machines_.empty(); }
+
+    void learn_from(const FindingRow& row) {
+        const Json evidence = kit::parse_json(row.evidence);
+        for (const Json& item : evidence.items()) learn_folder(item["file"].string());
+        const Json visuals = kit::parse_json(row.visuals);
+        for (const Json& visual : visuals.items()) {
+            const std::vector<Json>& cells = visual["items"].items();
+            if (std::ranges::none_of(cells,
+                                     [&](const Json& cell) { return machines_.contains(cell["group"].string()); }))
+                continue;
+            for (const Json& cell : cells) redactor_.learn_json(cell["group"], "machine");
+        }
     }
+
+private:
+    void learn_folder(const std::string& file) {
+        for (std::size_t begin = 0, end = 0; (end = file.find('/', begin)) != std::string::npos; begin = end + 1) {
+            if (parents_.contains(file.substr(0, begin)))
+                redactor_.learn_name(Secret::host, file.substr(begin, end - begin));
+        }
+    }
+
+    Redactor& redactor_;
+    std::set<std::string> machines_;
+    std::set<std::string> parents_;
+};
+
+void learn_findings(StoredRun& run, Redactor& redactor) {
+    Neighbours neighbours(redactor);
+    run.for_each_finding([&](const RankedFinding& finding) {
+        const FindingRow& row = finding.row;
+        redactor.learn(row.message);
+        redactor.learn(row.advice);
+        const Json evidence = kit::parse_json(row.evidence);
+        for (const std::string& machine : machines_of(evidence, row.facts)) {
+            redactor.learn_json(machine, "machine");
+            neighbours.add_machine(machine, evidence);
+        }
+        redactor.learn_json(evidence);
+        for (const std::string_view json : {row.stack, row.details, row.facts, row.visuals}) {
+            redactor.learn_json(kit::parse_json(json));
+        }
+        return true;
+    });
+    if (neighbours.is_empty()) return;
+    run.for_each_finding([&](const RankedFinding& finding) {
+        neighbours.learn_from(finding.row);
+        return true;
+    });
 }
 
 }  // namespace
@@ -31,10 +88,7 @@ Redactor learn_secrets(StoredRun& run) {
         redactor.learn_json(kit::parse_json(scan.text(2)));
     }
     redactor.learn(run.summary().verdict);
-    run.for_each_finding([&](const RankedFinding& finding) {
-        learn_finding(redactor, finding.row);
-        return true;
-    });
+    learn_findings(run, redactor);
     Statement text = run.database().query(
         "SELECT text FROM context UNION ALL SELECT text FROM remarks UNION ALL SELECT reason FROM outcomes "
         "UNION ALL SELECT path FROM artifacts UNION ALL SELECT summary || ' ' || explanation FROM rules");

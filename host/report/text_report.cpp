@@ -184,7 +184,7 @@ private:
         if (shown == tallies.size()) return;
         std::vector<std::string> rest;
         for (std::size_t at = shown; at < tallies.size(); ++at) {
-            rest.push_back(fmt::format("{} ({})", tallies[at].rule, kit::with_commas(tallies[at].occurrences)));
+            rest.push_back(fmt::format("{} {}", tag(tallies[at]), kit::with_commas(tallies[at].occurrences)));
         }
         block.paragraph({"Other rules, with occurrences: ", Ink::dim, 2}, kit::join(rest, ", "), 4);
     }

@@ -153,7 +153,8 @@ private:
             const bool is_new_group = group == nullptr || *group != (*cell)["group"].string();
             if (group != nullptr) words += is_new_group ? "; " : ", ";
             group = &(*cell)["group"].string();
-            words += (is_new_group && !group->empty() ? *group + ": " : "") + (*cell)["label"].string();
+            words += (is_new_group && !group->empty() && *group != (*cell)["state"].string() ? *group + ": " : "") +
+                     (*cell)["label"].string();
         }
         return words;
     }

@@ -23,8 +23,10 @@ std::string totals_in_words(RunView& run) {
 }
 
 std::string failure_in_words(const AnalyzerSummary& analyzer) {
-    return fmt::format("{} {}: it {}{}", analyzer.name,
-                       analyzer.status == "timeout" ? "ran out of time" : analyzer.status, analyzer.reason,
+    // A failure's reason may be the plugin's own sentence.
+    const char* const subject = analyzer.status == "failed" ? "" : "it ";
+    return fmt::format("{} {}: {}{}{}", analyzer.name,
+                       analyzer.status == "timeout" ? "ran out of time" : analyzer.status, subject, analyzer.reason,
                        analyzer.reason.ends_with('.') ? "" : ".");
 }
 

@@ -23,11 +23,16 @@ SOURCE = """    for (uint32_t row = 0; row < rows; ++row) {
 STACK = [
     {"function": "void AscendC::CopyImpl<half>(half*, half*)", "file": "/opt/sdk/impl.h", "line": 80, "library": True},
     {"function": "void AscendC::DataCopy<half>(Tensor, Tensor)", "file": "/opt/sdk/api.h", "line": 12, "library": True},
-    {"function": "GatherRows::CopyIn()", "file": "src/gather_rows.cpp", "line": 41, "column": 9,
-     "snippet": {"first_line": 39, "text": SOURCE}},
+    {
+        "function": "GatherRows::CopyIn()",
+        "file": "src/gather_rows.cpp",
+        "line": 41,
+        "column": 9,
+        "snippet": {"first_line": 39, "text": SOURCE},
+    },
     {"function": "GatherRows::Process()", "file": "src/gather_rows.cpp", "line": 22},
     {"module": "libc.so.6", "address": "0x2724a", "library": True},
-]  # fmt: skip
+]
 
 GRID = {
     "type": "grid",

@@ -71,6 +71,17 @@ def test_context_is_still_found_under_a_masked_file_name(run):
     assert re.search(r"USER-2@HOST-\d:~\$ ssh IP-2", run.report("html", "--redact"))
 
 
+def test_the_machines_beside_the_failed_one_are_masked_too(npudiag):
+    cells = [{"group": group, "label": "0", "state": "lost"} for group in ("box-a", "box-c", "no logs")]
+    evidence = [cite(f"job7/{machine}/plog/a.log", 1, "lost") for machine in ("box-b", "box-a")]
+    item = finding(
+        "seen", "Seen.", facts={"node": "box-a"}, evidence=evidence, visuals=[{"type": "grid", "items": cells}]
+    )
+    text = store(npudiag, vendor=script(item)).report("text", "--redact")
+    assert "box-" not in text and "no logs" in text
+    assert len(set(re.findall(r"job7/(HOST-\d)/plog/a.log", text))) == 2
+
+
 def test_a_home_outside_the_usual_places(npudiag):
     run = store(npudiag, vendor=script(finding("seen", "See /data/nfs/wangfang/run.sh.")))
     assert "See /home/USER-1/run.sh." in run.report("text", "--redact", HOME="/data/nfs/wangfang")

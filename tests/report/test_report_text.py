@@ -55,16 +55,22 @@ def test_a_clean_result_says_what_was_read_and_by_whom(npudiag):
 def test_failed_analyzers_are_named_with_their_reasons(npudiag):
     text = store(npudiag, first=script(die=True), second=script(fail="no such table")).printed
     assert re.search(r"^first crashed: it .*SIGKILL", text, re.M)
-    assert re.search(r"^second failed: it .*no such table", text, re.M)
+    assert re.search(r"^second failed: no such table", text, re.M)
 
 
 @pytest.mark.parametrize("columns", [60, 100, 160])
 def test_many_findings_fit_one_screen(npudiag, columns):
     findings = [
-        finding(f"rule-{at % 30}", f"Fault {at} was seen, " + "and more words " * 9, advice="Mend it. " * 12, count=2,
-                evidence=[cite(PLOG, 9 * at + line, LOG_LINES[2], "0x800000") for line in range(1, 9)], visuals=PICTURES)
+        finding(
+            f"rule-{at % 30}",
+            f"Fault {at} was seen, " + "and more words " * 9,
+            advice="Mend it. " * 12,
+            count=2,
+            evidence=[cite(PLOG, 9 * at + line, LOG_LINES[2], "0x800000") for line in range(1, 9)],
+            visuals=PICTURES,
+        )
         for at in range(300)
-    ]  # fmt: skip
+    ]
     run = store(npudiag, vendor=script(*findings))
     text = run.report(COLUMNS=str(columns))
     assert len(text.splitlines()) <= SCREEN_LINES
@@ -127,8 +133,13 @@ def test_names_and_paths_are_never_cut(npudiag):
     kernel = "FlashAttention_" + "5881aeec" * 14
     path = "日志 目录/" + "deep folder/" * 9 + "plog.log"
     source = "/src/" + "my kernels/" * 9 + "add.cpp"
-    item = finding("seen", f"{kernel} stopped.", evidence=[cite(path, 3, f"fault kernel_name={kernel}, id 4", kernel)],
-                   details=[["kernel", kernel]], stack=[{"function": "Add()", "file": source, "line": 4}])  # fmt: skip
+    item = finding(
+        "seen",
+        f"{kernel} stopped.",
+        evidence=[cite(path, 3, f"fault kernel_name={kernel}, id 4", kernel)],
+        details=[["kernel", kernel]],
+        stack=[{"function": "Add()", "file": source, "line": 4}],
+    )
     text = store(npudiag, vendor=script(item)).report(COLUMNS="40")
     assert text.count(kernel) == 4 and f"{path}:3" in text and f"{source}:4" in text
 

@@ -153,7 +153,7 @@ def everywhere(text: str) -> Json:
 
 
 def hostile_run(npudiag: Any) -> Stored:
-    shapeless = [None, 3, {}, {"type": "table", "columns": [1], "rows": [None, 7]}] + [
+    shapeless: list[Any] = [None, 3, {}, {"type": "table", "columns": [1], "rows": [None, 7]}] + [
         {"type": kind, "items": items, "counts": items}
         for kind in ("bars", "histogram", "ranges", "grid")
         for items in ([], [None, {"value": -1, "begin": 1e308, "end": -1e308}], "text")

@@ -134,6 +134,8 @@ TEST_CASE("a copied plog counts once, but not the same pid on another machine") 
     const std::string log = plog(7, "needle") + plog(7, "needle too");
     CHECK(read_all({{"plog/plog-7_1.log", log}, {"z-copy.log", log}}, {{"needle"}}).size() == 2);
     CHECK(read_all({{"a/plog/plog-7_1.log", log}, {"b/plog/plog-7_1.log", log}}, {{"needle"}}).size() == 4);
+    const kit::LogQuery with_repeats{.literals = {"needle"}, .keep_repeats = true};
+    CHECK(read_all({{"plog/plog-7_1.log", log}, {"z-copy.log", log}}, with_repeats).size() == 4);
 }
 
 TEST_CASE("repeats are still known after many other messages") {

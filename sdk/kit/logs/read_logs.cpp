@@ -61,6 +61,7 @@ public:
         constexpr std::size_t most_backlog_bytes = std::size_t{256} << 10U;
         std::size_t backlog_bytes = 0;
         FileReader reader(files_[at], query, [&](HeldMessage&& message) {
+            if (query.keep_repeats) message.fingerprint = 0;
             backlog_bytes += sizeof message + message.text.size() + message.original->size();
             backlogs_[at].push_back(std::move(message));
             if (backlog_bytes < most_backlog_bytes) return;

@@ -75,6 +75,8 @@ struct LogQuery {
     // Optional: more literals, numbered after `literals`, that are not looked for in files which are plogs by name and
     // content. Those are the bulk of most inputs, so it saves time to put short ones here that only a console prints.
     std::vector<std::string> console_literals{};
+    // Give the messages that repeat an earlier one too, for a reader that must know every file that holds a line.
+    bool keep_repeats = false;
 };
 
 // What is known once everything is read. It is the same whatever literals were asked for.

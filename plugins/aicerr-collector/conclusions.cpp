@@ -60,7 +60,7 @@ std::string_view advice_key(const Analysis& analysis) {
     }
     if (cause == "args-overwritten" || cause == "bad-address") return cause;
     if (analysis.source.at_pipe_all) return "sync";
-    if (incident.timed_out() && (cause.empty() || cause == "timeout-or-trap")) return "timeout";
+    if (incident.timed_out() && incident.may_have_timed_out()) return "timeout";
     return cause.empty() ? "unknown" : cause;
 }
 

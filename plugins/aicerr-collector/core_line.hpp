@@ -49,6 +49,8 @@ struct Core {
     auto key() const { return std::tuple(device_key(), serial, type, id); }
 };
 
+using CoreKey = decltype(Core().key());
+
 struct ExtendLine {
     std::vector<std::uint64_t> codes{};
     bool has_masks = false;

@@ -45,7 +45,7 @@ void DeviceRecordReader::read(const kit::Message& line) {
         const Number device = whole_number_after(text, "device_id=");
         if (!device) return;
         const TaskLine task{*device, whole_number_after(text, "stream_id="), whole_number_after(text, "task_id=")};
-        open_ = DeviceRecord{{task, line.place(), line.file_index, true, {line.evidence("device_id=")}}};
+        open_ = DeviceRecord{{task, line.place(), line.file_index, Origin::other_plog, {line.evidence("device_id=")}}};
         open_->task.place.time = field_after(text, "TIME:");
     } else if (!open_) {
         return;
@@ -54,7 +54,7 @@ void DeviceRecordReader::read(const kit::Message& line) {
         in_core_ = id && open_->cores.size() < most_cores_in_record;
         if (!in_core_) return;
         const Core core{.device = open_->task.as<TaskLine>()->device, .id = *id, .family = Family::v100};
-        open_->cores.push_back({core, line.place(), line.file_index, true});
+        open_->cores.push_back({core, line.place(), line.file_index, Origin::other_plog});
         open_->cores.back().place.time = open_->task.place.time;
     } else if (in_core_) {
         Event& core = open_->cores.back();

@@ -157,8 +157,9 @@ std::optional<Message> parse_dumper_line(std::string_view text) {
                          .size_bytes = whole_number_after(text, "size:")};
     }
     if (kit::contains(text, "Begin to dump callback exception")) return FusedKernel{field_after(text, "kernelName=")};
-    if (kit::contains(text, "D2H failed")) return parse_bad_address(text);
-    if (kit::contains(text, "the address maybe invalid")) return parse_bad_address(text);
+    if (kit::contains(text, "D2H failed") || kit::contains(text, "the address maybe invalid")) {
+        return parse_bad_address(text);
+    }
     if (kit::contains(text, "Error PC information")) return parse_runtime_pc(text);
     if (kit::contains(text, "[Symbolize] Group[")) return parse_runtime_source(text);
     const bool is_about_dump = kit::contains(text, "Dump exception") || kit::contains(text, "exception to file");

@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 #include <tuple>
+#include <unordered_map>
 
 namespace aicerr {
 namespace {
@@ -32,11 +33,10 @@ std::string opener_key(const Event& event) {
 }
 
 void give_console_lines_plog_times(std::vector<Event>& events) {
-    const auto in_plog = [](const Event& event) { return event.in_plog; };
-    if (std::all_of(events.begin(), events.end(), in_plog)) return;
+    if (std::ranges::all_of(events, &Event::in_plog)) return;
     std::map<std::string, std::string> plog_times;
     for (const Event& event : events) {
-        if (event.in_plog) plog_times.emplace(opener_key(event), event.place.time);
+        if (event.in_plog()) plog_times.emplace(opener_key(event), event.place.time);
     }
     plog_times.erase("");
 
@@ -47,7 +47,7 @@ void give_console_lines_plog_times(std::vector<Event>& events) {
     };
     for (const std::size_t at : positions_by(events, in_file_order)) {
         Event& event = events[at];
-        if (event.in_plog) continue;
+        if (event.in_plog()) continue;
         if (event.file_index != block.first || event.place.time != block.second) borrowed = nullptr;
         block = {event.file_index, event.place.time};
         if (const auto twin = plog_times.find(opener_key(event)); twin != plog_times.end()) borrowed = &twin->second;
@@ -61,12 +61,21 @@ void sort_events(std::vector<Event>& events) {
     give_console_lines_plog_times(events);
     const auto in_time_order = [](const Event& event) {
         const npudiag::kit::Place& place = event.place;
-        return std::tuple(place.time.empty(), std::string_view(place.time), !event.in_plog, event.file_index,
-                          place.line, place.piece);
+        return std::tuple(place.time.empty(), std::string_view(place.time), event.origin, event.file_index, place.line,
+                          place.piece);
     };
     std::vector<Event> sorted;
     sorted.reserve(events.size());
-    for (const std::size_t at : positions_by(events, in_time_order)) sorted.push_back(std::move(events[at]));
+    std::unordered_map<std::size_t, std::size_t> originals;
+    for (const std::size_t at : positions_by(events, in_time_order)) {
+        Event& event = events[at];
+        const auto [original, is_first] = originals.try_emplace(event.fingerprint, sorted.size());
+        if (is_first || event.fingerprint == 0) {
+            sorted.push_back(std::move(event));
+        } else {
+            sorted[original->second].copy_files.push_back(event.file_index);
+        }
+    }
     events = std::move(sorted);
 }
 

@@ -81,22 +81,12 @@ void FileFinder::check_json(std::size_t file) {
 }
 
 void FileFinder::find_logs(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files) const {
-    std::set<std::size_t> logs = incident.logs;
-    const Event& opening = incident.opening();
-    const std::optional<std::int64_t> name_pid = incident.process.name_pid;
-    const std::string start = "plog-" + std::to_string(name_pid.value_or(0)) + '_';
-    // The line reader gives a repeated line once, from whichever copy comes first. That may not be the plog itself.
-    const bool opens_in_copy =
-        opening.in_plog && !opening.place.time.empty() && !kit::pid_in_file_name(opening.place.file);
-    for (const std::size_t plog : name_pid ? index_.starting_with(start, vicinity) : std::vector<std::size_t>()) {
+    for (const std::size_t log : incident.logs) files.logs.push_back(*input_.found(log));
+    if (!incident.process.name_pid) return;
+    const std::string start = "plog-" + std::to_string(*incident.process.name_pid) + '_';
+    for (const std::size_t plog : index_.starting_with(start, vicinity)) {
         if (!files.logs_begin_s) files.logs_begin_s = local_seconds(index_.name(plog).substr(start.size()));
-        if (!opens_in_copy || logs.contains(plog)) continue;
-        input_.run().search(input_.all()[plog], input_.run().matcher({opening.place.time}), [&](const npudiag::Line&) {
-            logs.insert(plog);
-            return npudiag::Next::stop;
-        });
     }
-    for (const std::size_t log : logs) files.logs.push_back(*input_.found(log));
 }
 
 void FileFinder::find_dump(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files) {

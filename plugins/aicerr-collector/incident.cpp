@@ -89,6 +89,11 @@ bool Incident::timed_out() const {
     return code && code->is_timeout();
 }
 
+bool Incident::may_have_timed_out() const {
+    const std::string_view why = cause();
+    return (why.empty() || why == "timeout-or-trap") && (timed_out() || !first<ReturnCode>());
+}
+
 bool Incident::points_at_hardware() const {
     const std::vector<unsigned> numbers = error_numbers();
     return first<HardwareAlarm>() || std::any_of(numbers.begin(), numbers.end(), [&](unsigned number) {

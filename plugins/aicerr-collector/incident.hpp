@@ -33,6 +33,7 @@ struct Incident {
 
     void add(Event event) {
         logs.insert(event.file_index);
+        logs.insert(event.copy_files.begin(), event.copy_files.end());
         events.push_back(std::move(event));
     }
 
@@ -68,6 +69,8 @@ struct Incident {
 
     std::vector<unsigned> error_numbers() const;
     bool timed_out() const;
+    // No error bit, assert or return code speaks against it.
+    bool may_have_timed_out() const;
     bool points_at_hardware() const;
     // The lead core's instruction at fault, by the runtime's account if it gave one.
     Number fixed_pc() const;

@@ -67,7 +67,7 @@ public:
     JoinedProcess finish() {
         open_incidents_without_task();
         if (incidents_.empty()) {
-            std::erase_if(early_, [](const Event& event) { return event.as<Assert>() == nullptr || event.in_plog; });
+            std::erase_if(early_, [](const Event& event) { return event.as<Assert>() == nullptr || event.in_plog(); });
             return {{}, std::move(early_)};
         }
         place_early_lines();
@@ -84,7 +84,8 @@ private:
     };
 
     void add_core(Event event) {
-        if (!core_keys_.insert(event.as<Core>()->key()).second) {
+        last_core_ = event.as<Core>()->key();
+        if (!core_keys_.insert(last_core_).second) {
             repeated_cores_.push_back(std::move(event));
             return;
         }
@@ -94,9 +95,9 @@ private:
 
     // Most have been applied as they were read. This one stood apart from its core line.
     void add_extend_line(const Event& event) {
-        if (cores_.empty() || !event.in_plog || !repeated_cores_.empty()) return;
+        if (cores_.empty()) return;
         Core& core = std::get<Core>(cores_.back().message);
-        if (core.has_extend_line) return;
+        if (core.has_extend_line || core.key() != last_core_) return;
         apply_extend_line(*event.as<ExtendLine>(), core);
         if (cores_.back().evidence.size() == 1) cores_.back().evidence.push_back(event.evidence.front());
     }
@@ -136,7 +137,7 @@ private:
             with_cores_.push_back(std::move(event));
         } else if (incidents_.empty()) {
             early_.push_back(std::move(event));
-        } else if (event.as<Assert>() != nullptr && !event.in_plog && !awaits_assert_) {
+        } else if (event.as<Assert>() != nullptr && !event.in_plog() && !awaits_assert_) {
             asserts_for_next_.push_back(std::move(event));
         } else if (const auto slot = slot_of(event)) {
             fill_slot(*slot, std::move(event));
@@ -265,7 +266,7 @@ private:
 
     void place_repeated_cores() {
         if (repeated_cores_.empty()) return;
-        std::map<decltype(Core().key()), std::pair<Incident*, Event*>> originals;
+        std::map<CoreKey, std::pair<Incident*, Event*>> originals;
         for (Incident& incident : incidents_) {
             for (Event& event : incident.events) {
                 if (const Core* core = event.as<Core>()) originals.emplace(core->key(), std::pair(&incident, &event));
@@ -285,7 +286,8 @@ private:
     std::vector<std::size_t> without_task_;
     std::map<std::string, std::size_t> latest_on_device_;
     std::set<TaskIds> tasks_to_come_;
-    std::set<decltype(Core().key())> core_keys_;
+    std::set<CoreKey> core_keys_;
+    CoreKey last_core_;
     std::vector<Event> repeated_cores_;
     std::vector<NodeBlock> blocks_;
     std::map<std::size_t, std::size_t> open_blocks_;  // by file

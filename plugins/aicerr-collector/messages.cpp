@@ -49,7 +49,7 @@ std::optional<Message> parse_ffts_task(std::string_view text) {
     const std::string_view type = text_between(text, "err_type=", "]");
     const bool on_cores = kit::contains(type, "aicore") || kit::contains(type, "aivec");
     if (!on_cores && !kit::contains(text, "fault kernel_name=")) return std::nullopt;
-    return parse_task_ids(text, "dev_id=", false);
+    return parse_task_ids(text, kit::contains(text, "dev_id=") ? "dev_id=" : "device_id=", false);
 }
 
 std::optional<Message> parse_task_run_failed(std::string_view text) {
@@ -87,8 +87,8 @@ std::optional<Message> parse_renamed_file(std::string_view text) {
 
 std::optional<Message> parse_atomic_clear(std::string_view text) {
     const std::string_view rest = kit::after(text, "AtomicLaunchKernelWithFlag_").value_or("");
-    std::string_view node = rest.substr(0, rest.find_first_of(" ],"));
-    if (node.ends_with('.')) node.remove_suffix(1);
+    std::string_view node = rest.substr(0, rest.find_first_of(" ],;\"'"));
+    if (node.ends_with('.') || node.ends_with(':')) node.remove_suffix(1);
     return AtomicClear{std::string(node)};
 }
 

@@ -12,16 +12,13 @@ std::vector<npudiag::Rule> rules() {
     return {
         {"aicore-error", Severity::error, "A kernel stopped on an AI Core",
          "A task failed on the cube or vector cores of a device. The runtime logs a line for each core that stopped "
-         "and "
-         "one that names the kernel; the program sees the failure only at its next synchronisation, as 507015, 507035 "
-         "or "
-         "507011, often under another operator's name.\n\n"
+         "and one that names the kernel; the program sees the failure only at its next synchronisation, as 507015, "
+         "507035 or 507011, often under another operator's name.\n\n"
          "The usual cause is bad input, such as an index out of range or a freed tensor; next, a fault in the kernel's "
          "addressing or tiling. Faulty hardware is rare, and has error bits of its own.\n\n"
          "Start with the earliest error: later ones are often its results. `npudiag explain` knows each error code and "
          "identifier. aicerror_<n>/info.txt has the registers, arguments and tiling data, and collection/ beside it "
-         "has "
-         "the files to send to the kernel's author."},
+         "has the files to send to the kernel's author."},
         {"args-overwritten", Severity::warning, "A kernel's arguments changed while it ran",
          "The words of the kernel's arguments on the device differ from those that it was launched with. Nothing "
          "should write there.\n\n"

@@ -34,7 +34,7 @@ struct Gathered {
 // so the ends of the others stand for them.
 kit::LogQuery incident_query() {
     constexpr std::size_t longest_literal_bytes = 14;
-    kit::LogQuery query{message_literals()};
+    kit::LogQuery query{.literals = message_literals(), .keep_repeats = true};
     query.literals.emplace_back(device_record_tag);
     for (std::string& literal : query.literals) {
         literal.erase(0, literal.size() - std::min(literal.size(), longest_literal_bytes));
@@ -54,6 +54,9 @@ void gather_speaker(kit::SpeakerId speaker, SpeakerLog& log, const kit::Speakers
     if (log.left_out() > 0) lines.left_out.push_back(left_out_sentence(events.front(), log.left_out()));
     for (Event& event : events) {
         event.place = speakers.place(speaker, std::move(event.place));
+        if (const auto name_pid = kit::pid_in_file_name(event.place.file); name_pid && event.in_plog()) {
+            event.origin = name_pid == process.pid ? Origin::own_plog : Origin::named_plog;
+        }
         // Whole seconds are the time at which Python saw the error, not that of a lead.
         if (!kit::contains(event.place.time, ".")) event.place.time.clear();
         if (const TimeLimit* limit = event.as<TimeLimit>()) {

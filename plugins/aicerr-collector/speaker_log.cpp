@@ -30,6 +30,14 @@ std::optional<std::string> part_to_mark(const Message& message, std::string_view
     return std::nullopt;
 }
 
+// Core and task lines have ids, by which even a copy that was cut short is known.
+std::size_t fingerprint_of(const Message& message, const kit::Message& line) {
+    const bool has_own_time = line.level != kit::LogLevel::none || line.in_block;
+    if (!has_own_time || std::holds_alternative<Core>(message) || std::holds_alternative<TaskLine>(message)) return 0;
+    const std::hash<std::string_view> hash;
+    return ((hash(line.time) * 31) + hash(without_origin(line.text))) | 1U;
+}
+
 }  // namespace
 
 void SpeakerLog::add(Message message, const kit::Message& line) {
@@ -43,6 +51,9 @@ void SpeakerLog::add(Message message, const kit::Message& line) {
         close_core();
         return;
     }
+    // A console's lines are in order, so this one follows a core line that was a repeat or is lost.
+    const bool in_plog = line.level != kit::LogLevel::none;
+    if (extend != nullptr && !in_plog) return;
     const bool is_core = std::holds_alternative<Core>(message);
     if (is_core) close_core();
     if (counts_[message.index()] == most_events_of_a_kind) {
@@ -53,7 +64,12 @@ void SpeakerLog::add(Message message, const kit::Message& line) {
     ++counts_[message.index()];
 
     const std::optional<std::string> mark = part_to_mark(message, line.text);
-    events_.push_back({std::move(message), line.place(), line.file_index, line.level != kit::LogLevel::none});
+    const std::size_t fingerprint = fingerprint_of(message, line);
+    events_.push_back({.message = std::move(message),
+                       .place = line.place(),
+                       .file_index = line.file_index,
+                       .origin = in_plog ? Origin::other_plog : Origin::console,
+                       .fingerprint = fingerprint});
     if (mark) events_.back().evidence.push_back(line.evidence(*mark));
     if (!is_core) return;
     open_core_ = events_.size() - 1;

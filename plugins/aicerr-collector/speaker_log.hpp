@@ -23,8 +23,6 @@ public:
     std::uint64_t left_out() const { return left_out_; }
 
 private:
-    using CoreKey = decltype(Core().key());
-
     bool is_new(const Message& message, std::string_view text);
     void close_core();
 

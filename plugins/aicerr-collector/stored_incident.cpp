@@ -57,6 +57,7 @@ Json process_record(const Analysis& analysis) {
                          {"place", incident.opening().place.to_json()},
                          {"device", incident.device()},
                          {"timeout", incident.timed_out()},
+                         {"may_be_timeout", incident.may_have_timed_out()},
                          {"hardware", incident.points_at_hardware()},
                          {"kernel", incident.kernel()},
                          {"dump_file", analysis.files.dump ? Json(analysis.files.dump->path) : Json()}});

@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from aicerr_logs import KERNEL, PLOG, RUN_PLOG, START, console, core, extend, failed_assert, fault, node, plog, task
+from aicerr_logs import (KERNEL, PLOG, RUN_PLOG, START, console, core, extend, failed_assert, fault, node, plog, task,
+                         written)
 
 
 def incidents(npudiag, files):
@@ -57,6 +58,7 @@ def test_other_failures_in_the_same_words_are_none(npudiag):
     ("FftsPlus task execution failed, dev_id=0, stream_id=2, task_id=5, context_id=1, thread_id=0, err_type=11"
      "[fftsplus aicore error], error_code=1, pc start=0x1. fault kernel_name=K, blockDim=24.", "K"),
     ("fftsplus task execute failed, dev_id=0, stream_id=2, task_id=5, err_type=12[fftsplus aivector error]", None),
+    ("fftsplus task execute failed, device_id=0, stream_id=2, task_id=5, fault kernel_name=K, program id=1.", "K"),
     ("Fusion kernel execute failed, device_id=0, stream_id=2, report_stream_id=2, task_id=5, flip_num=0, "
      "kernel_name=F, kernel info ext=none", "F"),
 ])
@@ -88,7 +90,7 @@ def test_lines_are_sorted_by_time_and_blocks_join_by_ids(npudiag):
 
 def test_the_order_of_a_plogs_lines_does_not_matter(npudiag):
     lines = plog(core(0), extend(), core(1), extend(third=1, block=7), task()).splitlines(True)
-    found = incidents(npudiag, {PLOG: "".join(reversed(lines))})
+    found = incidents(npudiag, {PLOG: "".join(reversed(lines)), "input/copy.log": "".join(reversed(lines))})
     assert picked(found, "task", "cores", "errors", "block") == [(5, [0, 1], ["mte_timeout"], 7)]
 
 
@@ -126,6 +128,28 @@ def test_a_console_and_the_plog_of_its_pid_are_one_story(npudiag):
     cut_short = console(first[0], first[4], *fault(6, serial=2))
     found = incidents(npudiag, {PLOG: plog(*first, *second), "input/console.txt": cut_short})
     assert picked(found, "task", "cores", "tiling_key") == [(5, [0, 1], "1"), (6, [0], "2")]
+
+
+def test_equal_extend_lines_under_one_lead_each_reach_their_core(npudiag):
+    text = console(core(0), extend(third=1), task(5), core(0, serial=2), extend(third=1), task(6))
+    found = incidents(npudiag, {"input/out.txt": text * 2})
+    assert picked(found, "task", "errors") == [(5, ["mte_timeout"]), (6, ["mte_timeout"])]
+
+
+def test_of_copies_the_processs_own_plog_is_quoted(npudiag):
+    text = plog(*fault(), written("exception", "exception_info.2.5.1"), failed_assert())
+    for name in ("input/a-copy.log", "input/log/debug/plog/plog-099_20250603093000000.log", PLOG):
+        npudiag.write(name, text)
+    findings = npudiag.json("run", "aicerr-collector", "input").findings()
+    assert [finding["rule"] for finding in findings] == ["aicore-error", "missing-input"]
+    assert {"input/" + line["file"] for finding in findings for line in finding["evidence"]} == {PLOG}
+
+
+def test_a_quoted_assert_does_not_explain_a_later_trap(npudiag):
+    first = console(core(), extend(), task(5), failed_assert())
+    text = first + console(core(serial=2), extend(), task(6), second=3) + first
+    assert picked(incidents(npudiag, {"input/out.txt": text}), "task", "cause") == [
+        (5, "assert"), (6, "timeout-or-trap")]
 
 
 def test_machines_reuse_pids(npudiag):

@@ -28,7 +28,19 @@ void take_aicpu_timeouts_as_waits(Member& member) {
     std::erase_if(member.faults, [](const Symptom& fault) { return fault.rule == "aicpu-exception"; });
 }
 
+// A console has the core lines and 507014, but not the line with the return code that joins the two.
+void mark_timed_out_kernels(Member& member) {
+    if (std::ranges::none_of(member.faults, &Symptom::is_timeout)) return;
+    for (Symptom& fault : member.faults) fault.is_timeout = fault.is_timeout || fault.may_be_timeout;
+}
+
 }  // namespace
+
+bool is_device_log(std::string_view file) { return kit::base_name(file).starts_with("device-"); }
+
+Id Member::device_in_host() const {
+    return !physical_device && in_host_addresses.size() == 1 ? in_host_addresses.begin()->second : device();
+}
 
 const Membership* Member::world() const {
     const Membership* largest = nullptr;
@@ -59,12 +71,14 @@ Sighting Member::first_wait() const {
     return first;
 }
 
-Member& ClusterBuilder::member_of(const kit::Process& process) {
+Member& ClusterBuilder::member_of(const kit::Process& process, bool is_on_host) {
     const auto [entry, is_new] = members_.try_emplace(process.family_key());
     kit::Process& known = entry->second.process;
     if (is_new) known = process;
-    // Device logs and threads carry other pids than the process that their files are named for.
-    if (process.name_pid && process.pid == process.name_pid) known.pid = process.pid;
+    // Of the pids in one process's files, that of their names counts, else the first on the host.
+    const bool is_first_on_host = is_on_host && with_host_pid_.insert(entry->first).second;
+    if (process.pid && (is_first_on_host || process.pid == process.name_pid)) known.pid = process.pid;
+    if (!with_host_pid_.contains(entry->first) && process.name_pid) known.pid = process.name_pid;
     fill(known.rank, process.rank);
     fill(known.device, process.device);
     fill(known.tag, process.tag);
@@ -72,7 +86,9 @@ Member& ClusterBuilder::member_of(const kit::Process& process) {
 }
 
 void ClusterBuilder::add(Observation observation) {
-    Member& member = member_of(observation.process);
+    const auto is_hosts = [](const Wait& wait) { return wait.kind != WaitKind::device_collective; };
+    const bool is_on_host = !observation.memberships.empty() || std::ranges::any_of(observation.waits, is_hosts);
+    Member& member = member_of(observation.process, is_on_host);
     // Files come in the order of their names, so of a pid that was used again the later run's values stay.
     if (!observation.host.empty()) member.host = observation.host;
     if (!observation.device_address.empty()) member.device_address = observation.device_address;
@@ -94,7 +110,7 @@ void ClusterBuilder::add(Observation observation) {
 
 void ClusterBuilder::add(kit::Process process, Symptom symptom) {
     if (const Id pid = symptom.is_fault() ? pid_named_in(symptom) : std::nullopt) process = {process.machine, pid};
-    Member& member = member_of(process);
+    Member& member = member_of(process, !is_device_log(symptom.place.file));
     if (!kit::pid_in_file_name(symptom.place.file) && !kit::parse_plog_header(symptom.evidence.text)) {
         // Of an AI Core error the line is not at hand, but a console gives its process a tag or a rank.
         const bool is_console = symptom.kind != Symptom::Kind::aicore || !process.tag.empty() || process.rank;
@@ -112,9 +128,11 @@ std::vector<Member> ClusterBuilder::finish() {
     members.reserve(members_.size());
     for (auto& [key, member] : members_) {
         take_aicpu_timeouts_as_waits(member);
+        mark_timed_out_kernels(member);
         members.push_back(std::move(member));
     }
     members_.clear();
+    with_host_pid_.clear();
     std::ranges::stable_sort(members, {}, [](const Member& member) { return member.world_rank().value_or(INT64_MAX); });
     return members;
 }

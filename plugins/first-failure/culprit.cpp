@@ -97,39 +97,52 @@ std::int64_t timeout_s_of(const Member& member) {
                                       : member.exec_timeout_s.value_or(default_exec_timeout_s);
 }
 
-std::optional<Culprit> came_late(const Members& group) {
-    std::map<std::pair<std::string, std::string>, std::vector<std::pair<std::int64_t, const Member*>>> by_clock;
+// Those that logged when they timed out, earliest first.
+using Reports = std::vector<std::pair<std::int64_t, const Member*>>;
+
+Reports timeout_reports(const Members& group) {
+    Reports reports;
     for (const Member* member : group) {
-        if (const Id at_s = seconds_of(member->first_wait().time))
-            by_clock[{member->process.machine, member->host}].emplace_back(*at_s, member);
+        if (const Id at_s = seconds_of(member->first_wait().time)) reports.emplace_back(*at_s, member);
     }
-    // Clocks of different machines are the last resort: they may be in other time zones.
-    const bool across_machines =
-        std::ranges::all_of(by_clock, [](const auto& clock) { return clock.second.size() == 1; });
-    if (across_machines) {
-        std::vector<std::pair<std::int64_t, const Member*>> all;
-        for (const auto& clock : by_clock) all.push_back(clock.second.front());
-        by_clock.clear();
-        if (!all.empty()) by_clock[{}] = all;
+    std::ranges::stable_sort(reports, {}, &Reports::value_type::first);
+    return reports;
+}
+
+std::int64_t spread_s(const Reports& reports) {
+    return reports.empty() ? 0 : reports.back().first - reports.front().first;
+}
+
+std::optional<Culprit> came_late(const Reports& reports) {
+    if (reports.empty()) return std::nullopt;
+    const Member& first = *reports.front().second;
+    const Member& last = *reports.back().second;
+    if (spread_s(reports) <= timeout_s_of(first)) return std::nullopt;
+    return Culprit{&last,
+                   Basis::odd_one_out,
+                   fmt::format("came late: it timed out {} s after {}, and the timeout is {} s", spread_s(reports),
+                               short_name(first), timeout_s_of(first)),
+                   {},
+                   {last.first_wait().evidence, first.first_wait().evidence}};
+}
+
+std::optional<Culprit> came_late_on_its_machine(const Members& group) {
+    std::map<Member::Clock, Members> by_clock;
+    for (const Member* member : group) by_clock[member->clock()].push_back(member);
+    Reports widest;
+    for (const auto& [clock, neighbours] : by_clock) {
+        Reports reports = timeout_reports(neighbours);
+        if (spread_s(reports) > spread_s(widest)) widest = std::move(reports);
     }
-    std::optional<Culprit> latest;
-    std::int64_t greatest_gap_s = 0;
-    for (auto& [clock, reports] : by_clock) {
-        std::ranges::stable_sort(reports, {}, [](const auto& report) { return report.first; });
-        const auto [first, last] = std::pair(reports.front(), reports.back());
-        const std::int64_t gap_s = last.first - first.first;
-        if (gap_s <= std::max(timeout_s_of(*first.second), greatest_gap_s)) continue;
-        greatest_gap_s = gap_s;
-        latest = {last.second,
-                  Basis::odd_one_out,
-                  fmt::format("came late: it timed out {} s after {}, and the timeout is {} s", gap_s,
-                              short_name(*first.second), timeout_s_of(*first.second)),
-                  {},
-                  {last.second->first_wait().evidence, first.second->first_wait().evidence}};
-        if (across_machines)
-            latest->notes.emplace_back("this compares the clocks of different machines; check that they agree");
-    }
-    return latest;
+    return came_late(widest);
+}
+
+// The last resort, as machines may be in other time zones. A neighbour that is as late points to that.
+std::optional<Culprit> came_late_by_other_clocks(const Members& group) {
+    auto culprit = came_late(timeout_reports(group));
+    if (!culprit || std::ranges::count(group, culprit->member->clock(), &Member::clock) > 1) return std::nullopt;
+    culprit->notes.emplace_back("this compares the clocks of different machines; check that they agree");
+    return culprit;
 }
 
 const Wait* first_collective(const Member& member) {
@@ -141,11 +154,13 @@ const Wait* first_collective(const Member& member) {
 std::optional<Culprit> ran_another_collective(const Members& group) {
     std::map<std::int64_t, Members> by_index;
     std::map<std::string, Members> by_operation;
+    std::map<std::string, Members> by_tag;
     for (const Member* member : group) {
         const Wait* wait = first_collective(*member);
         if (wait == nullptr) return std::nullopt;
         if (wait->index) by_index[*wait->index].push_back(member);
         by_operation[wait->tag.substr(0, wait->tag.find('_'))].push_back(member);
+        by_tag[wait->tag].push_back(member);
     }
     const auto odd_one = [](const Member* member, const std::string& reason) {
         return Culprit{member, Basis::odd_one_out, reason, {}, {first_collective(*member)->seen.evidence}};
@@ -155,8 +170,9 @@ std::optional<Culprit> ran_another_collective(const Members& group) {
                        fmt::format("is behind the others: it is at collective {}, and they are at {} or later",
                                    by_index.begin()->first, std::next(by_index.begin())->first));
     }
-    if (by_operation.size() != 2 || group.size() < 3) return std::nullopt;
-    auto odd = by_operation.begin();
+    const auto& kinds = by_operation.size() > 1 ? by_operation : by_tag;
+    if (kinds.size() != 2 || kinds.contains("") || group.size() < 3) return std::nullopt;
+    auto odd = kinds.begin();
     auto usual = std::next(odd);
     if (usual->second.size() == 1) std::swap(odd, usual);
     if (odd->second.size() != 1) return std::nullopt;
@@ -171,8 +187,9 @@ std::optional<Culprit> odd_one_out(const WaitGraph& graph) {
             if (member->waited()) group.push_back(member);
         }
         if (group.size() < 2 || static_cast<std::int64_t>(group.size()) != communicator->size) continue;
-        if (auto culprit = came_late(group)) return culprit;
-        if (auto culprit = ran_another_collective(group)) return culprit;
+        for (const auto test : {came_late_on_its_machine, ran_another_collective, came_late_by_other_clocks}) {
+            if (auto culprit = test(group)) return culprit;
+        }
     }
     return std::nullopt;
 }
@@ -216,8 +233,13 @@ Culprit first_of_the_faulty(const WaitGraph& graph, Members faulty) {
                [&](const Member* member) { return !graph.waiters_of(*member).empty() || named.contains(member); })) {
         why = "others wait for it";
     }
-    if (narrow(faulty, [&](const Member* member) { return graph.waits_of(*member).empty(); }))
+    const auto spans_machines = [&] {
+        return std::ranges::any_of(
+            faulty, [&](const Member* member) { return member->process.machine != faulty[0]->process.machine; });
+    };
+    if (spans_machines() && narrow(faulty, [&](const Member* member) { return graph.waits_of(*member).empty(); })) {
         why = "it waits for nobody";
+    }
     const Member* first = *std::ranges::min_element(faulty, failed_earlier);
 
     Culprit culprit{first, Basis::own_fault, "", first->faults};
@@ -229,8 +251,7 @@ Culprit first_of_the_faulty(const WaitGraph& graph, Members faulty) {
             fmt::format("{} processes have a fault of their own; this one is taken as the first because {}",
                         kit::with_commas(count), why));
     }
-    if (std::ranges::any_of(faulty,
-                            [&](const Member* member) { return member->process.machine != first->process.machine; })) {
+    if (spans_machines()) {
         culprit.notes.emplace_back("that compares the clocks of different machines, which may disagree");
     }
     return culprit;

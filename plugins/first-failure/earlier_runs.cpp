@@ -9,6 +9,8 @@ namespace {
 
 // The ranks of one run start within this of each other, and one may fail before the rest have logged a line.
 constexpr std::int64_t start_spread_s = 600;
+// A rank that starts this long after the others gave up on it may still be theirs.
+constexpr std::int64_t longest_delay_s = 3600;
 // Where no start was logged: no rank waits longer for a dead peer.
 constexpr std::int64_t longest_wait_s = 24 * 3600;
 
@@ -19,9 +21,8 @@ bool is_before(const std::string& time, const std::string& start) {
 
 bool drop_errors_before_start(Member& member) {
     const std::string start = std::max(member.started_at, member.resumed_at);
-    // A device log's clock can be hours off the host's.
     const auto is_old = [&](const std::string& file, const std::string& time) {
-        return is_before(time, start) && !kit::base_name(file).starts_with("device-");
+        return is_before(time, start) && !is_device_log(file);
     };
     const auto is_old_symptom = [&](const Symptom& symptom) { return is_old(symptom.place.file, symptom.place.time); };
     std::size_t dropped = std::erase_if(member.faults, is_old_symptom) + std::erase_if(member.timeouts, is_old_symptom);
@@ -74,6 +75,7 @@ public:
         }
         for (const Member* member : members) {
             const Id start_s = lifetime_of(*member).start_s;
+            for (const auto& [name, group] : member->memberships) ++holders_[{name, group.rank}];
             if (!member->physical_device || member->world() == nullptr || start_s > last_trouble_s_) continue;
             Id& taken_s = device_taken_s_[*member->physical_device];
             taken_s = std::max(taken_s, start_s);
@@ -86,22 +88,30 @@ public:
         const auto taken =
             member.physical_device ? device_taken_s_.find(*member.physical_device) : device_taken_s_.end();
         if (taken != device_taken_s_.end() && taken->second > last_seen_s) return true;
-        if (shares_communicator(member)) return false;
+        if (shares_communicator(member, *last_seen_s)) return false;
         if (start_s_) return *last_seen_s + start_spread_s < *start_s_;
         return member.is_troubled() && last_trouble_s_ && *last_seen_s + longest_wait_s < *last_trouble_s_;
     }
 
 private:
-    bool shares_communicator(const Member& member) const {
-        return newest_ != nullptr && std::ranges::any_of(member.memberships, [&](const auto& entry) {
-                   return is_of_one_run(entry.first) && newest_->memberships.contains(entry.first);
-               });
+    bool shares_communicator(const Member& member, std::int64_t last_seen_s) const {
+        if (newest_ == nullptr) return false;
+        return std::ranges::any_of(member.memberships, [&](const auto& entry) {
+            const auto& [name, group] = entry;
+            const auto theirs = newest_->memberships.find(name);
+            if (theirs == newest_->memberships.end()) return false;
+            // In a second run, another process would hold a rank too.
+            const bool is_first_run =
+                holders_.at({name, group.rank}) == 1 && holders_.at({name, theirs->second.rank}) == 1;
+            return is_of_one_run(name) || (is_first_run && last_seen_s + longest_delay_s >= start_s_);
+        });
     }
 
     Id start_s_;
     Id last_trouble_s_;
     const Member* newest_ = nullptr;
     std::map<std::int64_t, Id> device_taken_s_;
+    std::map<std::pair<std::string, std::int64_t>, unsigned> holders_;  // by communicator and rank
 };
 
 }  // namespace

@@ -181,7 +181,7 @@ void read_named_device(const Message& message, SpeakerState& state) {
 
 void read_rdma_error(const Message& message, SpeakerState& state) {
     const std::string_view text = message.text.substr(message.text.find("cqe err"));
-    const Markers markers{"remoteIP:[", "deviceIp[", " ip:["};
+    const Markers markers{"remoteIP:[", "deviceIp[", " ip:[", ",ip:["};
     const std::string_view remote = text.substr(std::min(text.find("remoteIP"), text.size()));
     const std::string_view naming = remote.empty() ? text : remote;
     add_wait(state, {.kind = WaitKind::link,
@@ -236,17 +236,17 @@ constexpr std::array<LineForm, 25> line_forms{{
 kit::LogQuery HcclLines::query() {
     kit::LogQuery query;
     for (const LineForm& form : line_forms) query.literals.emplace_back(form.literal);
-    // The rows of a table, however they are spaced.
+    // The rows of a table, however they are spaced; and the line with the group of a device's wait, however it begins.
     query.wants_next = [](const Message& message) {
-        return kit::contains(message.text, "LINK_ERROR_INFO") ||
+        return kit::contains(message.text, "LINK_ERROR_INFO") || kit::contains(message.text, "type:NOTIFY WAIT") ||
                (message.followed > 0 && kit::contains(message.text, "|"));
     };
     return query;
 }
 
 void HcclLines::read(const Message& message) {
-    // A line that holds no literal came as a row of a table.
-    const auto read_form = message.literals.empty() ? read_link_row : line_forms.at(message.literals.front()).read;
+    const auto read_follower = kit::contains(message.text, "opIndex:") ? read_wait_part : read_link_row;
+    const auto read_form = message.literals.empty() ? read_follower : line_forms.at(message.literals.front()).read;
     read_form(message, states_[message.speaker]);
 }
 

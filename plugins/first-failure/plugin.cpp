@@ -95,9 +95,9 @@ void add_kernel_faults(const Run& run, ClusterBuilder& cluster) {
         const kit::Place place = kit::Place::from_json(incident["place"], record.path_prefix);
         const Reported unreported{0, "A kernel faulted on an AI Core", {place.file, place.line}};
         const Reported& finding = findings.try_emplace({place.file, place.line}, unreported).first->second;
-        cluster.add(std::move(process),
-                    {Symptom::Kind::aicore, "aicore-error", incident["hardware"].boolean(),
-                     incident["timeout"].boolean(), place, finding.evidence, finding.message, finding.id});
+        cluster.add(std::move(process), {Symptom::Kind::aicore, "aicore-error", incident["hardware"].boolean(),
+                                         incident["timeout"].boolean(), place, finding.evidence, finding.message,
+                                         finding.id, incident["may_be_timeout"].boolean()});
     });
 }
 

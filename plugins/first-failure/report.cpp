@@ -81,13 +81,13 @@ Json ranks_picture(const WaitGraph& graph, const Member* culprit) {
                                    : member.waited()        ? std::pair("waited", Tone::warning)
                                                             : std::pair("no error", Tone::good);
         const std::string& machine = member.process.machine.empty() ? member.host : member.process.machine;
-        cells.push_back({member.has_logs ? machine : "no logs",
+        cells.push_back({member.has_logs ? machine : "elsewhere",
                          member.world_rank() ? std::to_string(*member.world_rank()) : short_name(member), state, tone});
     }
     for (const std::int64_t rank : graph.missing_ranks()) {
         const bool is_culprit = culprit != nullptr && culprit->world_rank() == rank;
         if (!is_culprit && cells.size() < 65536)
-            cells.push_back({"no logs", std::to_string(rank), "no logs", Tone::neutral});
+            cells.push_back({"elsewhere", std::to_string(rank), "no logs", Tone::neutral});
     }
     return npudiag::visuals::grid("Ranks", cells);
 }
@@ -100,7 +100,7 @@ struct Victims {
 Victims victims_of(const WaitGraph& graph, const Member* culprit) {
     Victims victims;
     for (const Member& member : graph.members()) {
-        if (&member == culprit || !member.waited()) continue;
+        if (&member == culprit || !member.waited() || !member.faults.empty()) continue;
         ++victims.count;
         if (const Id rank = member.world_rank()) victims.ranks.push_back(*rank);
     }
@@ -135,8 +135,7 @@ std::string advice_for(const Culprit& culprit) {
     }
     return fmt::format(
         "Read the console output of {} and its machine's dmesg for a Python error, an exit or a kill. If it still "
-        "runs, "
-        "get its stack (py-spy dump). If all is well there, check the network to its device.",
+        "runs, get its stack (py-spy dump). If all is well there, check the network to its device.",
         name);
 }
 
@@ -149,7 +148,7 @@ Finding first_failure_finding(const WaitGraph& graph, const Culprit& culprit) {
                                   {"device", member.device()},
                                   {"host", known(member.host)},
                                   {"node", known(member.process.machine)},
-                                  {"pid", member.process.name_pid ? member.process.name_pid : member.process.pid},
+                                  {"pid", member.process.pid},
                                   {"basis", static_cast<int>(culprit.basis)},
                                   {"victims", victims.count},
                                   {"victim_ranks", victims.ranks}});

@@ -63,8 +63,8 @@ void WaitGraph::index(const Member& member) {
     }
     if (const Id rank = member.world_rank()) claim(by_world_rank_[*rank], member);
     if (!member.device_address.empty()) claim(by_device_address_[member.device_address], member);
-    if (!member.host.empty()) claim(by_host_[member.host][member.device()], member);
-    if (const Id device = member.device()) claim(by_machine_device_[{machine, *device}], member);
+    if (!member.host.empty()) claim(by_host_[member.host][member.device_in_host()], member);
+    if (const Id device = member.device_in_host()) claim(by_machine_device_[{machine, *device}], member);
     for (const auto& [address, device] : member.in_host_addresses) in_host_devices_[{machine, address}] = device;
 }
 

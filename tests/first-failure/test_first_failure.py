@@ -72,6 +72,29 @@ def test_of_several_faults_hardware_then_the_awaited_then_the_earliest(npudiag, 
     assert named(npudiag) == (5, 1)
 
 
+def test_a_wait_beside_the_earliest_fault_counts_only_between_machines(npudiag, ranks):
+    ranks[1].log(100, OOM)
+    ranks[1].wait(0)
+    ranks[2].log(200, OOM)
+    assert named(npudiag) == (1, 1)
+    ranks[5].log(150, OOM)
+    assert named(npudiag) == (5, 1)
+
+
+def test_cores_that_stop_with_a_timeouts_code_and_no_error_bit_are_waits_too(npudiag, ranks):
+    for rank in ranks[:7]:
+        rank.kernel_fault(code="0")
+        rank.log(301, "synchronize stream failed, runtime result = 507014", module="ASCENDCL")
+    assert named(npudiag) == (7, 4)
+
+
+def test_the_pid_is_that_of_the_lines(npudiag, ranks):
+    wait_in_ring(ranks, but=6)
+    for path in npudiag.folder.glob("job/worker-1/log/*/plog/plog-502_*"):
+        path.rename(path.with_name(path.name.replace("502", "77")))
+    assert npudiag.json("analyze", "job").findings("first-failure")[0]["facts"]["pid"] == 502
+
+
 def test_a_kernel_timeout_is_a_fault_on_one_rank_and_a_wait_on_most(npudiag, ranks):
     ranks[0].log(900, KERNEL_TIMEOUT, module="RUNTIME")
     assert named(npudiag) == (0, 1)
@@ -137,6 +160,23 @@ def test_a_device_log_with_another_pid_joins_its_process(npudiag, ranks):
     assert named(npudiag) == (7, 3)
 
 
+def test_the_group_of_a_devices_wait_is_on_the_next_line_however_that_begins(npudiag, ranks):
+    for local, rank in enumerate((ranks[0], ranks[6])):
+        rank.log(9, f"hcclCommInitInfo:commId[x], rank[{local}], totalRanks[2], identifier[pair]", "INFO")
+    ranks[0].log(900, "[TaskException]base information is type:NOTIFY WAIT, localRank:0, remoteRank:1, taskId:1")
+    ranks[0].log(901, "[TaskException]group:pair, opIndex:3")
+    assert named(npudiag) == (6, 3)
+
+
+def test_a_device_listens_by_its_physical_id(npudiag):
+    ranks = [Rank(npudiag.folder / "job", rank, 3, 3) for rank in range(3)]
+    for rank in ranks:
+        rank.log(1, f"hcclCommInitInfo:commId[x], rank[{rank.rank}], totalRanks[3], logicDevId[{rank.rank}]", "INFO")
+        rank.log(2, f"[Start][Vnic]Listen on ip[192.0.2.9{rank.rank}], devPhyId[{rank.rank + 4}]", "INFO")
+    ranks[0].log(200, "connected p2p timeout, timeout:120 s. local logicDevid:0, remote physic id:6.")
+    assert named(npudiag) == (2, 3)
+
+
 @pytest.mark.parametrize(
     "lines, culprit",
     [
@@ -197,6 +237,31 @@ def test_when_all_timed_out_the_odd_one(npudiag, ranks, odd, expected):
     wait_in_ring(ranks, but=3)
     ranks[3].wait(2, **odd)
     assert named(npudiag) == expected
+
+
+def test_a_tag_may_differ_after_its_operation(npudiag, ranks):
+    wait_in_ring(ranks, but=3)
+    ranks[3].wait(2, op="AllReduce_loss")
+    assert named(npudiag) == (3, 5)
+
+
+@pytest.mark.parametrize("index, expected", [(7, (2, 5)), (6, (0, 5))])
+def test_other_machines_clocks_are_the_last_resort(npudiag, index, expected):
+    ranks = [Rank(npudiag.folder / "job", rank, 3, 2) for rank in range(3)]
+    for rank in ranks:
+        rank.start()
+    ranks[0].wait(1, index=index)
+    ranks[1].wait(2)
+    ranks[2].wait(0, at_s=1600)
+    assert named(npudiag) == expected
+
+
+def test_a_rank_that_starts_after_the_others_gave_up_is_of_their_run(npudiag):
+    ranks = [Rank(npudiag.folder / "job", rank, 3, 3, world="hccl_world_group") for rank in range(3)]
+    for rank, start_s in zip(ranks, (0, 0, 2000)):
+        rank.start(at_s=start_s)
+        rank.wait((rank.rank + 1) % 3, at_s=start_s + 610)
+    assert named(npudiag) == (2, 5)
 
 
 def test_a_machine_in_another_time_zone_did_not_come_late(npudiag, ranks):

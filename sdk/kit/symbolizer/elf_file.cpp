@@ -36,7 +36,7 @@ void ElfFile::open(const std::string& path) {
         throw NoDebugInfo(DebugInfo::unreadable, "it is not a regular file");
     }
     descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor_ < 0) {
+    if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
         throw NoDebugInfo(DebugInfo::unreadable, "it cannot be opened: " + std::generic_category().message(errno));
     }
     start_libelf();

@@ -8,6 +8,7 @@
 
 #include "npudiag/kit/encoding.hpp"
 #include "npudiag/kit/files.hpp"
+#include "npudiag/kit/text.hpp"
 #include "system/errors.hpp"
 
 namespace npudiag::host {
@@ -16,6 +17,24 @@ namespace {
 constexpr std::size_t most_config_bytes = 1U << 20U;
 // Aliases can repeat a long list under many keys. The fixed depth of the file rules out anything worse.
 constexpr std::size_t most_config_values = 100'000;
+
+// The parser's own words do not name what cannot be seen in an editor.
+std::string syntax_cause(const YAML::Exception& error, std::string_view text) {
+    if (error.msg == "bad file") return "values are nested too deep";
+    if (text.starts_with('\t') || kit::contains(text, "\n\t")) return error.msg + "; indent with spaces, not tabs";
+    if (kit::contains(text, ":\u00a0") || kit::contains(text, ":\u3000") || kit::contains(text, "\uff1a"))
+        return error.msg + "; after a key, type a plain colon and a plain space";
+    if (kit::contains(text, "```")) return error.msg + "; remove the ``` lines";
+    return error.msg;
+}
+
+// YAML counts a lone CR as a line end. The parser does not, and would take all after a comment for part of it.
+std::string with_lf_for_lone_cr(std::string text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n';
+    }
+    return text;
+}
 
 class ConfigReader {
 public:
@@ -26,9 +45,7 @@ public:
         try {
             for (const YAML::Node& document : YAML::LoadAll(text)) read_top(document);
         } catch (const YAML::Exception& error) {
-            const bool too_deep = error.msg == "bad file";
-            throw WrongCall(fmt::format("{}:{}: {}", path_, error.mark.line + 1,
-                                        too_deep ? "values are nested too deep" : error.msg));
+            throw WrongCall(fmt::format("{}:{}: {}", path_, error.mark.line + 1, syntax_cause(error, text)));
         }
         return std::move(layer_);
     }
@@ -95,11 +112,12 @@ private:
 
 Layer read_config_file(const std::string& path) {
     const auto content = kit::read_file(path, most_config_bytes + 1);
-    if (!content)
-        throw WrongCall(
-            fmt::format("cannot read the configuration {}: {}", path, std::generic_category().message(errno)));
+    if (!content) {
+        const std::string cause = errno == EINVAL ? "it is no regular file" : std::generic_category().message(errno);
+        throw WrongCall(fmt::format("cannot read the configuration {}: {}", path, cause));
+    }
     if (content->size() > most_config_bytes) throw WrongCall(path + " has more than 1 MiB, so it is no configuration");
-    return ConfigReader(path).read(kit::decode_text(*content));
+    return ConfigReader(path).read(with_lf_for_lone_cr(kit::decode_text(*content)));
 }
 
 }  // namespace npudiag::host

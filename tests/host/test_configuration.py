@@ -12,9 +12,11 @@ def with_config(npudiag, content, *flags):
     return npudiag.json("analyze", *folder_flags(npudiag, "probe"), "-c", "site/c.yaml", *flags, "a.log")
 
 
-@pytest.mark.parametrize("encoding, line_end", [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("gbk", "\n")])
+@pytest.mark.parametrize(
+    "encoding, line_end", [("utf-8", "\n"), ("utf-8", "\r"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("gbk", "\n")]
+)
 def test_yaml_sets_the_list_and_the_options_however_it_was_saved(npudiag, encoding, line_end):
-    result = with_config(npudiag, CONFIG.replace("\n", line_end).encode(encoding))
+    result = with_config(npudiag, f"# made\n{CONFIG}".replace("\n", line_end).encode(encoding))
     assert [analyzer["name"] for analyzer in result.report["analyzers"]] == ["probe"]
     assert (result.status, [line for _, line, _ in hits(result)]) == (0, [1, 2])
     options = result.findings("seen")[0]["facts"]["options"]
@@ -48,6 +50,8 @@ def test_nothing_is_taken_from_the_current_folder(npudiag):
         ("analyzers:\n  probe:\n    count: [1, 2]\n", "c.yaml:3: 'count' takes one value"),
         ("jobs: 1\njobs: 2\n", "c.yaml:2: 'jobs' is given twice"),
         ("jobs: 1\nplugins: [a\n", "c.yaml:3: "),
+        ("analyzers:\n\tprobe:\n\t\tcount: 1\n", "indent with spaces, not tabs"),
+        ("jobs: 1\nfail-on:\u00a0never\nall: true\n", "type a plain colon and a plain space"),
         ("- probe\n", "c.yaml:1: the file must hold lines of the form 'key: value'"),
         ("plugins: " + "[" * 5000, "c.yaml:1: values are nested too deep"),
         ("plugins: &a [" + "x," * 999 + "x]\n" + "".join(f"k{n}: *a\n" for n in range(200)), "100,000 values"),

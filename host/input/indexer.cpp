@@ -17,6 +17,7 @@
 #include "input/sniff.hpp"
 #include "input/unpacker.hpp"
 #include "npudiag/abi.h"
+#include "npudiag/kit/cursor.hpp"
 #include "npudiag/kit/files.hpp"
 #include "npudiag/kit/text.hpp"
 #include "store/format.hpp"
@@ -30,6 +31,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t head_bytes = 64;
+constexpr const char* unpacked_beside = "packed copies of files beside them";
 
 // A file or folder on its way into the index.
 struct Place {
@@ -59,6 +61,19 @@ void copy_stream(const std::string& from, const std::string& to) {
         if (got > 0) copy.write({block.data(), static_cast<std::size_t>(got)});
     }
     copy.commit();
+}
+
+// `gzip -k` and `gunzip -k` leave both. A gzip file ends with its content's size, modulo 4 GiB.
+bool lies_unpacked_beside(const InputFile& gzip) {
+    const std::string plain(without_compression_suffix(gzip.disk_path));
+    if (plain == gzip.disk_path || kit::read_file(plain, head_bytes) != gzip.head) return false;
+    InputFile packed = gzip;
+    packed.flags = 0;
+    std::array<char, 4> trailer{};
+    Content(packed, 0).read(gzip.size_bytes - trailer.size(), trailer.data(), trailer.size());
+    std::error_code gone;
+    return kit::Cursor(std::string_view(trailer.data(), trailer.size())).at<std::uint32_t>(0) ==
+           static_cast<std::uint32_t>(fs::file_size(plain, gone));
 }
 
 class Indexer {
@@ -132,7 +147,7 @@ private:
             add_file(place, false);
         } else if (!entry.is_directory(error)) {
             passed_over_.add("no regular files", place.path);
-        } else if (name == ".git" || name == "__MACOSX") {
+        } else if (name == ".git" || name == "__MACOSX" || name == ".ipynb_checkpoints") {
             passed_over_.add("other tools' metadata", place.path);
         } else if (!name.starts_with(".npudiag")) {
             walk(place);
@@ -172,8 +187,14 @@ private:
         if (!is_new && (place.is_named || (is_link && kind != FileKind::binary))) {
             return passed_over_.add("links to what is read anyway", place.path);
         }
-        const bool is_packed = kind != FileKind::text && kind != FileKind::model_weights &&
-                               (*outer == FileKind::gzip || kind != FileKind::binary);
+        if (kind == FileKind::macos_metadata) return passed_over_.add("other tools' metadata", place.path);
+        if (kind == FileKind::rar) return passed_over_.add("RAR archives, which you must unpack yourself", place.path);
+        const bool is_gzip = *outer == FileKind::gzip;
+        if (is_gzip && !place.is_named && lies_unpacked_beside(file))
+            return passed_over_.add(unpacked_beside, place.path);
+        // Text is inflated as it is read; the readers of other files seek.
+        const bool is_packed =
+            kind == FileKind::packed || kind == FileKind::gzip || (is_gzip && kind == FileKind::binary);
         if (is_packed && (place.is_named || has_archive_name(place.path))) return unpack(place);
         if (kind == FileKind::text) file.flags |= NPUDIAG_FILE_TEXT;
         result_.index.files.push_back(std::move(file));
@@ -208,21 +229,16 @@ private:
         }
         const std::string folder = scratch_.new_folder();
         const std::string single_name(without_compression_suffix(kit::base_name(place.path)));
-        std::vector<std::string> beside;
-        if (!place.is_named) {
-            const fs::path parent = fs::path(place.disk_path).parent_path();
-            beside = {parent, parent / fs::path(single_name).stem()};
-        }
-        Unpacked unpacked = unpacker_.unpack(place.disk_path, folder, single_name, beside);
+        Unpacked unpacked = unpacker_.unpack({place.disk_path, single_name, place.is_named}, folder);
         for (InputProblem& problem : unpacked.problems) {
             problem.path = place.path;
             result_.problems.push_back(std::move(problem));
         }
         for (const std::string& name : unpacked.links) passed_over_.add("links and devices in archives", name);
-        for (const std::string& name : unpacked.model_weights) passed_over_.add("model weights in archives", name);
-        if (unpacked.already_unpacked > 0)
-            passed_over_.add("archives' files that lie unpacked beside them", place.path);
-
+        for (const std::string& name : unpacked.bulk_data)
+            passed_over_.add("model weights and media in archives", name);
+        if (unpacked.is_data_set) passed_over_.add("data sets (give one as a PATH to read all of it)", place.path);
+        if (unpacked.has_files_beside) passed_over_.add(unpacked_beside, place.path);
         if (unpacked.is_archive && place.is_named) {
             walk({folder, "", add_root(folder), place.archive_depth + 1});
         } else if (unpacked.is_archive) {

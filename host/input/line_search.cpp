@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "input/utf8_source.hpp"
 #include "npudiag/kit/encoding.hpp"
@@ -36,6 +37,20 @@ std::uint64_t count_line_ends(const char* at, const char* end) {
 
 const char* find_last(const char* begin, const char* end, char wanted) {
     return static_cast<const char*>(memrchr(begin, wanted, static_cast<std::size_t>(end - begin)));
+}
+
+bool starts_as_json(std::string_view line) {
+    const std::size_t value = line.find_first_not_of("[{ ");
+    return value != 0 && value != std::string_view::npos && line[value] == '"';
+}
+
+// Inside a JSON string a quote is escaped, so one after a comma is the edge of a string.
+const char* find_last_json_edge(const char* begin, const char* end) {
+    const std::string_view text(begin, static_cast<std::size_t>(end - begin));
+    for (const std::string_view edge : {",\"", ", \"", "},{\"", "}, {\""}) {
+        if (const std::size_t at = text.rfind(edge); at != std::string_view::npos) return begin + at;
+    }
+    return nullptr;
 }
 
 class LineSearch {
@@ -82,10 +97,14 @@ private:
         end_ = kept;
     }
 
-    // Progress bars and NUL padding make endless lines, but no message spans a CR or a NUL.
+    // Progress bars and NUL padding make endless lines, but no message spans a CR or a NUL. A profiler's trace is
+    // one line of JSON, and no message spans two of its strings.
     const char* place_to_split() {
         const char* const end = buffer_.get() + end_;
         const char* const middle = end - (end_ - start_) / 2;
+        if (std::exchange(long_line_, number_) != number_)
+            long_line_is_json_ = starts_as_json({buffer_.get() + start_, end_ - start_});
+        if (const char* edge = long_line_is_json_ ? find_last_json_edge(middle, end) : nullptr) return edge + 1;
         for (const char harmless : {'\0', '\r'}) {
             if (const char* found = find_last(middle, end, harmless)) return found + 1;
         }
@@ -148,6 +167,8 @@ private:
     std::uint64_t buffer_offset_ = 0;
     std::uint64_t number_ = 1;
     std::uint64_t first_split_line_ = 0;
+    std::uint64_t long_line_ = 0;  // the last that was split anywhere
+    bool long_line_is_json_ = false;
     bool wants_next_line_ = false;
     bool stopped_ = false;
     std::vector<LiteralSet::Hit> hits_;

@@ -21,6 +21,21 @@ bool is_model_weights(std::string_view start) {
     return is_torch || is_safetensors || (start.starts_with("GGUF") && has_at(start, 5, "\0\0\0"sv));
 }
 
+bool is_media(std::string_view start) {
+    constexpr std::array magics{"\xff\xd8\xff"sv, "\x89PNG\r\n"sv, "fLaC\0"sv,     "OggS\0"sv,
+                                "PAR1\x15"sv,     "ARROW1\0"sv,    "\x89HDF\r\n"sv};
+    return std::ranges::any_of(magics, [&](std::string_view magic) { return start.starts_with(magic); }) ||
+           (start.starts_with("RIFF") && (has_at(start, 8, "WAVE") || has_at(start, 8, "WEBP"))) ||
+           (start.starts_with("\0\0\0"sv) && has_at(start, 4, "ftyp"));
+}
+
+bool is_packed(std::string_view start) {
+    const bool is_tar = has_at(start, 257, "ustar\0"sv) || has_at(start, 257, "ustar  \0"sv);
+    const bool is_bzip2 = start.starts_with("BZh") && has_at(start, 4, "1AY&SY");
+    return is_tar || is_bzip2 || start.starts_with("PK\3\4") || start.starts_with("7z\xbc\xaf\x27\x1c") ||
+           start.starts_with("\xfd\x37zXZ") || start.starts_with("\x28\xb5\x2f\xfd");
+}
+
 // Logs hold stray control bytes, and long runs of NUL where a crash left blocks unwritten.
 bool is_text(std::string_view start) {
     if (start.empty() || kit::utf16_encoding(start) != nullptr) return true;
@@ -47,21 +62,23 @@ bool is_text(std::string_view start) {
 FileKind sniff(std::string_view start) {
     if (is_model_weights(start)) return FileKind::model_weights;
     if (start.starts_with("\x1f\x8b\x08")) return FileKind::gzip;
-    if (start.starts_with("\xfd\x37zXZ") || start.starts_with("\x28\xb5\x2f\xfd")) return FileKind::xz_or_zstd;
-    if (start.starts_with("PK\3\4")) return FileKind::zip;
-    if (has_at(start, 257, "ustar\0"sv) || has_at(start, 257, "ustar  \0"sv)) return FileKind::tar;
+    if (is_packed(start)) return FileKind::packed;
+    if (start.starts_with("Rar!\x1a\x07")) return FileKind::rar;
+    if (start.starts_with("\0\5\x16\7\0\2\0\0"sv)) return FileKind::macos_metadata;
+    if (is_media(start)) return FileKind::media;
     return is_text(start) ? FileKind::text : FileKind::binary;
 }
 
 bool has_archive_name(std::string_view path) {
     const std::string name = kit::lower_case(kit::base_name(path));
     // Not only at the end: chat programs and browsers rename logs.zip to logs.zip.1 or logs.zip.txt.
-    return std::ranges::any_of(std::array{".zip", ".tar", ".tgz", ".txz", ".tzst", ".gz", ".xz", ".zst"},
-                               [&](const char* suffix) { return kit::contains(name, suffix); });
+    return std::ranges::any_of(
+        std::array{".zip", ".tar", ".tgz", ".txz", ".tzst", ".tbz", ".7z", ".gz", ".xz", ".zst", ".bz2"},
+        [&](const char* suffix) { return kit::contains(name, suffix); });
 }
 
 std::string_view without_compression_suffix(std::string_view path) {
-    for (const std::string_view suffix : {".gz", ".xz", ".zst"}) {
+    for (const std::string_view suffix : {".gz", ".xz", ".zst", ".bz2"}) {
         if (path.ends_with(suffix) && kit::base_name(path) != suffix)
             return path.substr(0, path.size() - suffix.size());
     }

@@ -1,4 +1,4 @@
-// Unpacks tar and zip archives and compressed files, within limits that count over the whole run.
+// Unpacks tar, zip and 7z archives and compressed files, within limits that count over the whole run.
 #pragma once
 
 #include <cstdint>
@@ -9,27 +9,34 @@
 
 namespace npudiag::host {
 
+struct PackedFile {
+    std::string disk_path;
+    std::string single_name;  // what it is called if it turns out to be one compressed file
+    bool is_named = false;    // else it was only found in a folder, and may be a data set or lie unpacked there
+};
+
 struct Unpacked {
-    bool is_archive = false;             // else it was one compressed file, now named `single_name`
+    bool is_archive = false;             // else it was one compressed file
     std::vector<InputProblem> problems;  // their paths are left empty
-    std::vector<std::string> links;      // entries that are no regular files
-    std::vector<std::string> model_weights;
-    std::uint64_t already_unpacked = 0;
+    std::vector<std::string> links;      // entries that are no regular files, and lead to none in the archive
+    std::vector<std::string> bulk_data;  // model weights and media
+    bool is_data_set = false;            // so the rest of it was not looked at
+    bool has_files_beside = false;
 };
 
 class Unpacker {
 public:
     explicit Unpacker(const InputLimits& limits) : limits_(limits) {}
 
-    // Writes only regular files, and only under `folder`, which is new. An entry that lies unpacked in one of
-    // `unpacked_beside` is left out, or it would count twice.
-    Unpacked unpack(const std::string& packed_path, const std::string& folder, const std::string& single_name,
-                    const std::vector<std::string>& unpacked_beside);
+    // Writes only regular files and links to those, and only under `folder`, which is new. An entry that lies
+    // unpacked beside the archive is left out, or it would count twice.
+    Unpacked unpack(const PackedFile& packed, const std::string& folder);
 
 private:
     friend class Extraction;
 
     InputLimits limits_;
+    std::uint64_t disk_room_bytes_ = 0;  // as it was before the first archive
     std::uint64_t bytes_written_ = 0;
     std::uint64_t files_written_ = 0;
 };

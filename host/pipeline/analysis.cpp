@@ -58,10 +58,10 @@ std::string nothing_to_read(const AnalyzerRunner& runner, const std::vector<std:
     std::vector<std::string> names;
     for (const ChosenAnalyzer& analyzer : runner.analyzers()) names.push_back(analyzer.name());
     std::string text = fmt::format("nothing to read in {}: ", kit::join(paths, ", "));
-    text += input.index.files.empty()
-                ? "it holds no file that can be read"
-                : fmt::format("it holds {}, and none is of a kind that {} reads",
-                              kit::counted(input.index.files.size(), "file"), kit::join(names, " or "));
+    text += input.index.files.empty() ? "it holds no file that can be read"
+                                      : fmt::format("it holds {}, and none is of a kind that {} reads",
+                                                    kit::counted(input.index.files.size(), "file"),
+                                                    names.size() > 2 ? "an analyzer" : kit::join(names, " or "));
     for (const std::string& remark : input.remarks) text += "\n  " + remark;
     return text;
 }

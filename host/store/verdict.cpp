@@ -54,6 +54,9 @@ std::string what_was_found(Database& database, const Summaries& analyzers, const
     if (!offered.empty()) return offered;
     if (first != nullptr && first->text(1) != "note") return as_sentence(first->text(2));
     const auto files = static_cast<std::uint64_t>(database.number("SELECT sum(files) FROM scans"));
+    // A failed copy or pipe must not read as a healthy job.
+    if (files > 0 && database.number("SELECT sum(bytes) FROM scans") == 0)
+        return "The input is empty (0 bytes), so there was nothing to check.";
     return files == 0 ? "No error or warning was found."
                       : fmt::format("No error or warning was found in {}.", kit::counted(files, "file"));
 }

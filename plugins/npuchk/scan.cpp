@@ -15,8 +15,7 @@ namespace npudiag::npuchk {
 namespace {
 
 bool is_log(const Run& run, const File& file) {
-    // macOS puts a binary `._name` beside each file that it packs.
-    if (parse_log_name(file.name())) return file.is_text() || !file.name().starts_with("._");
+    if (parse_log_name(file.name())) return true;
     if (!file.is_text() || !(file.is_named() || may_start_log(file.head()))) return false;
     constexpr std::uint64_t most_lines = 200;
     bool found = false;

@@ -2,12 +2,13 @@ import gzip
 import io
 import os
 import random
+import re
 import subprocess
 import tarfile
 import zipfile
 
 import pytest
-from host_support import files_seen, hits, probe, problems
+from host_support import files_seen, hits, plugin_flags, probe, problems
 
 FILES = {"日志/plog/a.log": b"quiet\nBOOM\n", "b.bin": bytes(range(256))}
 
@@ -37,6 +38,7 @@ MAKERS = {
     "tar": make_tar,
     "tar.gz": lambda files: make_tar(files, "gz"),
     "tar.xz": lambda files: make_tar(files, "xz"),
+    "tar.bz2": lambda files: make_tar(files, "bz2"),
     "tar.zst": lambda files: subprocess.run(["zstd"], input=make_tar(files), capture_output=True, check=True).stdout,
     "zip": make_zip,
 }
@@ -53,7 +55,17 @@ def test_an_archive_gives_what_its_folder_gives(npudiag, kind):
     assert os.listdir(packed.out) == ["run.db"]
 
 
-@pytest.mark.parametrize("kind", MAKERS)
+def test_a_7z_archive_is_read_and_a_rar_archive_is_named(npudiag):
+    npudiag.write("logs/a.log", "BOOM\n")
+    npudiag.write("in/more.rar", b"Rar!\x1a\x07\1\0" + bytes(range(256)))
+    subprocess.run(["cmake", "-E", "tar", "cf", "in/x.7z", "--format=7zip", "logs"], cwd=npudiag.folder, check=True)
+    result = probe(npudiag, "in")
+    assert hits(result) == [("x.7z/logs/a.log", 1, "BOOM")]
+    assert "unpack yourself: more.rar" in result.report["input"]["remarks"][0]
+
+
+# bzip2 gives nothing of a block that is cut, and this input is little more than one.
+@pytest.mark.parametrize("kind", [kind for kind in MAKERS if kind != "tar.bz2"])
 def test_a_cut_archive_gives_its_first_part_and_a_warning(npudiag, kind):
     noise = random.Random(1).randbytes(600_000).hex("\n", 40).encode()
     packed = MAKERS[kind]({"a.log": b"BOOM\n", "b.log": b"BOOM\n" + noise})
@@ -122,3 +134,62 @@ def test_a_zip_from_chinese_windows(npudiag):
 def test_a_gzipped_binary_file_is_unpacked_under_its_own_name(npudiag):
     npudiag.write("in/dump.gz", gzip.compress(bytes(range(256))))
     assert files_seen(probe(npudiag, "in")) == {"dump": "binary"}
+
+
+def test_a_file_of_the_same_name_and_size_beside_an_archive_hides_nothing(npudiag):
+    npudiag.write("in/node1.tar", make_tar({"a.log": b"BOOM 1\n"}))
+    npudiag.write("in/a.log", "BOOM 0\n")
+    assert [text for _, _, text in hits(probe(npudiag, "in"))] == ["BOOM 0", "BOOM 1"]
+
+
+def test_the_files_that_macos_adds_to_a_tar_are_no_input(npudiag):
+    apple_double = b"\0\5\x16\7\0\2\0\0Mac OS X        " + bytes(140)
+    packed = make_tar({"._a.log": apple_double, "a.log": b"BOOM\n", "._mine.log": b"BOOM\n"})
+    assert list(files_seen(probe(npudiag, npudiag.write("x.tar", packed)))) == ["._mine.log", "a.log"]
+
+
+def test_links_within_an_archive_work_as_in_its_folder(npudiag):
+    entries = {
+        "lib/libk.so": (tarfile.SYMTYPE, "libk.so.1"),
+        "lib/libk.so.1": (tarfile.SYMTYPE, "../build/libk.so.1.2"),
+        "build/libk.so.1.2": bytes(range(256)),
+        "latest.log": (tarfile.SYMTYPE, "a.log"),
+        "a.log": b"BOOM\n",
+        "out.log": (tarfile.SYMTYPE, "../../../outside.log"),
+        "absolute.log": (tarfile.SYMTYPE, str(npudiag.write("outside.log", "BOOM\n"))),
+    }
+    seen = files_seen(probe(npudiag, npudiag.write("x.tar", make_tar(entries))))
+    assert list(seen) == ["a.log", "build/libk.so.1.2", "lib/libk.so", "lib/libk.so.1"]
+
+
+def test_entries_that_cannot_be_unpacked_give_one_warning_and_no_empty_files(npudiag):
+    packed = bytearray(make_zip(dict.fromkeys(["a.log", "b.log"], b"BOOM, in a line that outlasts a cipher header\n")))
+    for header, flags_at in ((b"PK\3\4", 6), (b"PK\1\2", 8)):
+        for found in re.finditer(header, bytes(packed)):
+            packed[found.start() + flags_at] |= 1  # has a password
+    npudiag.write("in/x.zip", bytes(packed))
+    npudiag.write("in/c.log", "quiet\n")
+    result = probe(npudiag, "in")
+    assert list(files_seen(result)) == ["c.log"]
+    assert len(problems(result)) == 1 and "'a.log'" in problems(result)[0] and "1 other" in problems(result)[0]
+
+
+def test_a_data_set_is_not_unpacked_and_is_searched_only_when_named(npudiag):
+    pictures = {f"{n}.jpg": b"\xff\xd8\xff\xe0" + bytes(range(99)) for n in range(1100)}
+    npudiag.write("in/train.tar", make_tar(pictures | {"z.log": b"BOOM\n"}))
+    npudiag.write("in/a.log", "quiet\n")
+    found = probe(npudiag, "in")
+    assert list(files_seen(found)) == ["a.log"]
+    assert any("data sets" in remark and "train.tar" in remark for remark in found.report["input"]["remarks"])
+    assert list(files_seen(probe(npudiag, "in/train.tar"))) == ["z.log"]
+
+
+def test_an_archive_too_large_for_the_disk_leaves_room_for_the_results(npudiag):
+    (npudiag.folder / "disk").mkdir()
+    on_small_disk = ["unshare", "-rm", "sh", "-c", 'mount -t tmpfs -o size=2m none disk && exec "$@"', "-"]
+    if subprocess.run([*on_small_disk, "true"], cwd=npudiag.folder, capture_output=True).returncode != 0:
+        pytest.skip("may not mount a tmpfs here")
+    npudiag.write("x.zip", make_zip({"a.log": b"BOOM\n", "b.log": b"x\n" * 3_000_000}))
+    command = [*on_small_disk, npudiag.binary, "analyze", *plugin_flags(npudiag, "probe"), "-o", "disk/out", "x.zip"]
+    done = subprocess.run([*command, "-f", "json"], cwd=npudiag.folder, env=npudiag.env, capture_output=True, text=True)
+    assert done.returncode == 1 and "BOOM" in done.stdout and "a larger disk" in done.stdout

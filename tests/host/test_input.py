@@ -1,6 +1,7 @@
 """A log gives the same answer however it came, and a folder may hold anything."""
 
 import gzip
+import json
 import lzma
 import os
 import socket
@@ -43,10 +44,28 @@ def test_each_form_of_a_log_gives_the_same_lines(npudiag, name):
     assert os.listdir(piped.out) == ["run.db"]
 
 
+def test_an_empty_paste_is_not_called_healthy(npudiag):
+    result = npudiag.json("analyze", "--plugins", "known-issues", "-", stdin=b"")
+    assert result.report["verdict"].startswith("The input is empty")
+
+
 def test_xz_and_zstd_logs(npudiag):
     npudiag.write("in/a.log.xz", lzma.compress(TEXT.encode()))
     npudiag.write("in/b.log.zst", subprocess.run(["zstd"], input=TEXT.encode(), capture_output=True, check=True).stdout)
     assert hits(probe(npudiag, "in")) == expected("a.log") + expected("b.log")
+
+
+def test_a_log_rotated_by_copy_and_truncate_and_then_compressed(npudiag):
+    npudiag.write("in/a.log.1.gz", gzip.compress(FORMS["nul-head.log"]))
+    npudiag.write("in/b.log.1.xz", lzma.compress(FORMS["nul-head.log"]))
+    assert hits(probe(npudiag, "in")) == expected("a.log.1") + expected("b.log.1")
+
+
+def test_a_log_beside_its_own_gzip_counts_once(npudiag):
+    for name, packed_text in (("same.log", TEXT), ("older.log", TEXT + "more\n")):
+        npudiag.write(f"in/{name}", TEXT)
+        npudiag.write(f"in/{name}.gz", gzip.compress(packed_text.encode()))
+    assert list(files_seen(probe(npudiag, "in"))) == ["older.log", "older.log.gz", "same.log"]
 
 
 def test_a_cut_gzip_gives_its_first_part_and_one_warning(npudiag):
@@ -113,6 +132,14 @@ def test_a_line_past_the_limit_is_still_read_and_names_the_option(npudiag):
     npudiag.write("bar.log", "50%\r" * 20000 + "BOOM\n")
     bar = probe(npudiag, "--max-line-length", "4KiB", "bar.log")
     assert ([line for _, line, _ in hits(bar)], problems(bar)) == ([1], [])
+
+
+@pytest.mark.parametrize("separators", [(",", ":"), (", ", ": ")])
+def test_a_trace_of_one_long_json_line_is_not_damaged(npudiag, separators):
+    events = [{"name": f'step, "{n}"' if n % 500 else "BOOM"} for n in range(1, 2001)]
+    npudiag.write("trace.json", json.dumps(events, separators=separators))
+    result = probe(npudiag, "--max-line-length", "4KiB", "trace.json")
+    assert ([line for _, line, _ in hits(result)], problems(result)) == ([1] * 4, [])
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -24,7 +24,8 @@ def test_evidence_says_which_machine_and_conclude_runs_again_with_the_scans_opti
     shutil.rmtree(npudiag.folder / "job")
     merged = merge(npudiag, "travelled.db", runs[1])
     assert hits(merged) == hits(whole) == [("w0/a.log", 2, "BOOM"), ("w1/a.log", 2, "BOOM")]
-    assert [(word["evidence"][0]["node"], word["follows"]) for word in merged.findings("word")] == [("w0", 1), ("w1", 1)]
+    words = merged.findings("word")
+    assert [(word["evidence"][0]["node"], word["follows"]) for word in words] == [("w0", 1), ("w1", 1)]
     assert [total["facts"] for total in merged.findings("total")] == [{"nodes": ["w0/w0", "w1/w1"], "mode": "slow"}]
     context = sqlite3.connect(merged.out / "run.db").execute("SELECT file, text FROM context WHERE line = 1")
     assert context.fetchall() == [("w0/a.log", "quiet"), ("w1/a.log", "quiet")]
@@ -74,7 +75,8 @@ def test_more_runs_than_may_be_open_at_once(npudiag):
     first = node_run(npudiag, "w", "--node", "w")
     for number in range(100):
         copy = shutil.copy(first / "run.db", npudiag.folder / f"{number}.db")
-        sqlite3.connect(copy).executescript(f"PRAGMA synchronous = 0; UPDATE scans SET uuid = {number}, node = {number}")
+        renaming = f"UPDATE scans SET uuid = {number}, node = {number}"
+        sqlite3.connect(copy).executescript(f"PRAGMA synchronous = 0; {renaming}")
     done = subprocess.run(
         [npudiag.binary, "merge", *folder_flags(npudiag, "probe"), *npudiag.folder.glob("*.db")],
         cwd=npudiag.folder,

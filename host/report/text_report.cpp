@@ -79,7 +79,8 @@ private:
     bool add_in_full(TextBlock& page, const Story& story, std::size_t room, bool is_first) {
         for (const Depth& depth : screen_depths) {
             const FindingText text = finding_in_full(terminal_, story, depth, quoted_);
-            if (text.block.height() > room && !(is_first && &depth == &screen_depths.back())) continue;
+            const bool may_overflow = is_first && &depth == &screen_depths.back();
+            if (text.block.height() > room && !may_overflow) continue;
             accept(page, text);
             return true;
         }

@@ -25,7 +25,8 @@ struct MissingFile {
 struct IncidentFiles {
     std::vector<FoundFile> logs{};
     MaybeFile dump{};
-    bool dump_matched_by_ids = false;  // no line names it
+    bool dump_matched_by_ids = false;      // no line names it
+    std::vector<FoundFile> later_dumps{};  // a SuperKernel has one for each core
     MaybeFile mapping{};
     MaybeFile kernel_json{};
     MaybeFile object{};

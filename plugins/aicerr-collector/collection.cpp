@@ -58,6 +58,7 @@ std::vector<CollectedFile> files_to_collect(const IncidentFiles& files) {
     all.reserve(files.logs.size());
     for (const FoundFile& log : files.logs) all.push_back({"plog", &log});
     add("dump", files.dump);
+    for (const FoundFile& dump : files.later_dumps) all.push_back({"dump", &dump});
     add("dump", files.mapping);
     add("compile", files.kernel_json);
     add("compile", files.object);

@@ -1,6 +1,7 @@
 #include "file_finder.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "dump_names.hpp"
 #include "kernel_name.hpp"
@@ -90,13 +91,20 @@ void FileFinder::find_logs(const Incident& incident, const Vicinity& vicinity, I
 }
 
 void FileFinder::find_dump(const Incident& incident, const Vicinity& vicinity, IncidentFiles& files) {
-    if (const Logged<WrittenFile> logged = incident.written(WrittenFile::Kind::dump)) {
+    std::set<std::string_view> names;
+    for (const Logged<WrittenFile>& logged : incident.all<WrittenFile>()) {
+        if (logged->kind != WrittenFile::Kind::dump || !names.insert(logged->name).second) continue;
         const Resolved resolved = resolve(logged->name, incident, vicinity);
-        files.dump = input_.found(resolved.file);
-        files.mapping = input_.found(resolved.mapping);
-        if (!files.dump) files.missing.push_back({logged, resolved.reason});
-        return;
+        if (resolved.mapping) files.mapping = input_.found(resolved.mapping);
+        if (!resolved.file) {
+            files.missing.push_back({logged, resolved.reason});
+        } else if (names.size() == 1) {
+            files.dump = input_.found(resolved.file);
+        } else {
+            files.later_dumps.push_back(*input_.found(resolved.file));
+        }
     }
+    if (!names.empty()) return;
     // A console shows no dump line, and detail mode logs none.
     for (const std::string& start : dump_name_starts(incident)) {
         for (const std::size_t file : index_.starting_with(start, vicinity)) {

@@ -50,6 +50,14 @@ def test_the_collection_holds_this_incidents_files_only(npudiag):
     assert not result.findings("missing-input") and not result.findings("kernel-mismatch")
 
 
+def test_each_dump_of_a_super_kernel_is_collected_or_missed(npudiag):
+    names = [f"Fused.2.5.1.{core}.20250603093000100" for core in range(3)]
+    result = run(npudiag, {PLOG: plog(*fault(), *(written("exception", name) for name in names * 2)),
+                           f"{DUMPS}/0/{names[0]}": "a", f"{DUMPS}/0/{names[1]}": "b"})
+    assert {path for path in collected(result) if path.startswith("dump/")} == {f"dump/{name}" for name in names[:2]}
+    assert [missing["name"] for missing in facts(result, "missing-input")] == names[2:]
+
+
 def test_logs_of_one_name_and_copies_are_all_kept(npudiag):
     result = run(npudiag, {PLOG: plog(*fault()), PLOG.replace("debug", "run"): plog(node(), second=1),
                            "input/a-copy.log": plog(*fault())})

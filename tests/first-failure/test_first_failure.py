@@ -37,7 +37,8 @@ def test_a_fault_leads_although_its_clock_says_last_and_the_victims_fold_under_i
     replace(ranks[6], clock_s=8 * 3600).kernel_fault()
     wait_in_ring(ranks, but=6)
     result = npudiag.json("analyze", "job")
-    fault, first, victims = (result.findings(rule)[0] for rule in ("aicore-error", "first-failure", "hccl-notify-timeout"))
+    rules = ("aicore-error", "first-failure", "hccl-notify-timeout")
+    fault, first, victims = (result.findings(rule)[0] for rule in rules)
     assert first["facts"] == {
         "rank": 6,
         "device": 2,

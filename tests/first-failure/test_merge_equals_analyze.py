@@ -28,7 +28,8 @@ def merged_as_analyzed(npudiag):
                 assert evidence.pop("node") == evidence["file"].split("/")[0]
         # Files that analyzers wrote stay on their machines, and only the lines for people say where.
         keys = ("id", "follows", "analyzer", "rule", "severity", "role", "count", "evidence", "stack", "facts")
-        assert [[f.get(key) for key in keys] for f in findings] == [[f.get(key) for key in keys] for f in whole.findings()]
+        expected = [[finding.get(key) for key in keys] for finding in whole.findings()]
+        assert [[finding.get(key) for key in keys] for finding in findings] == expected
         assert merged.status == whole.status
     return {finding["rule"] for finding in findings}, merged.report["verdict"], whole.report["verdict"]
 
@@ -73,5 +74,6 @@ def test_npuchk_logs_and_traces(npudiag):
             f"job/n{node}/npuchk/add_0_0_vec_npuchk.log",
             "### vadd(a);\n[V] [ErrorRead3] on read 0x40 0x100 B\n##### BackTrace #####\n  ./gone(+0x10) [0x1010]\n\n",
         )
-        npudiag.write(f"job/n{node}/debug/device-0/device-1_2.log", '"#trace:" " #LEvent{LUid{0,1,1,7,12},LActStart{30}}"\n')
+        trace = '"#trace:" " #LEvent{LUid{0,1,1,7,12},LActStart{30}}"\n'
+        npudiag.write(f"job/n{node}/debug/device-0/device-1_2.log", trace)
     assert merged_as_analyzed(npudiag)[0] >= {"ErrorRead3", "damaged-input", "missing-input", "unfinished-task"}

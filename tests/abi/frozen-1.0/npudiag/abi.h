@@ -1,4 +1,4 @@
-/* The npudiag plugin ABI: all that passes between the host and an analyzer. C99.
+/* The npudiag plugin ABI: all that passes between the host and an analyzer. C99, on 64-bit Linux.
  *
  * A plugin is a shared object that exports npudiag_plugin_entry and links nothing of the host.
  *
@@ -10,7 +10,9 @@
  *  - No exception or longjmp may cross the boundary.
  *  - A struct starts with struct_size. Zero the struct, then set that to its sizeof: zero is each member's
  *    default. Structs grow only at the end and have no padding; arrays of them carry a stride.
- *  - Everything here is ABI 1.0. A later member names the version that brought it. */
+ *  - Ignore flags that you do not know in what the host hands out.
+ *  - Everything here is ABI 1.0, and keeps its layout and meaning in every 1.x. A later member names the version
+ *    that brought it: test for it with NPUDIAG_HAS, or declare that version in abi_minor. */
 #ifndef NPUDIAG_ABI_H
 #define NPUDIAG_ABI_H
 
@@ -32,16 +34,17 @@ typedef struct npudiag_run npudiag_run;         /* one call of one of the analyz
 typedef struct npudiag_reader npudiag_reader;   /* an open input file; one thread at a time */
 typedef struct npudiag_matcher npudiag_matcher; /* a set of literals; may be shared by threads */
 
-/* Codes are fixed-width integers, as an enum's size is the compiler's choice. Treat an unknown one as FAILED. */
+/* Codes are fixed-width integers, as an enum's size is the compiler's choice. Treat an unknown one as FAILED.
+ * 1 is left unused, so that a callback's `return 1` or `return NPUDIAG_ERROR` (a severity) is a failure too. */
 typedef int32_t npudiag_status;
 enum {
     NPUDIAG_OK = 0,
-    NPUDIAG_NOTHING = 1,   /* no such item; from scan: the input holds nothing for this analyzer */
     NPUDIAG_FAILED = 2,    /* the work could not be done */
     NPUDIAG_INVALID = 3,   /* the call broke a rule of this header; the analyzer is reported as failed */
     NPUDIAG_BAD_USAGE = 4, /* the user's options are wrong: exit status 2 */
     NPUDIAG_CANCELLED = 5, /* stop soon: a signal, the time limit or a cap */
-    NPUDIAG_DAMAGED = 6    /* input could not be read to its end; the host has told the user, so go on */
+    NPUDIAG_DAMAGED = 6,   /* input could not be read to its end; the host has told the user, so go on */
+    NPUDIAG_NOTHING = 7    /* from scan: the input holds nothing for this analyzer */
 };
 
 /* ---- What an analyzer declares ---- */
@@ -236,7 +239,7 @@ typedef struct npudiag_host {
     uint16_t abi_major;
     uint16_t abi_minor;
 
-    /* The index-th value of a declared option, else its default; NULL past the last. */
+    /* The index-th value of an option, else its default; NULL past the last. An undeclared name is INVALID. */
     const char* (*option)(npudiag_run* run, const char* name, uint64_t index);
     /* Non-zero if the user set the option. */
     int32_t (*option_given)(npudiag_run* run, const char* name);
@@ -251,7 +254,8 @@ typedef struct npudiag_host {
     /* The input. Only scan has any. `file` gives NULL past the last. */
     uint64_t (*file_count)(npudiag_run* run);
     const npudiag_file* (*file)(npudiag_run* run, uint64_t index);
-    /* Opens a file's content as bytes. Gives DAMAGED if it cannot. Close each reader before scan returns. */
+    /* Opens a file's content as bytes. Gives DAMAGED if it cannot, and then there is no reader to close. Close
+     * every reader before scan returns. */
     npudiag_status (*open)(npudiag_run* run, uint64_t file_index, npudiag_reader** reader);
     /* Reads `size` bytes at `offset`; fewer only at the end, or with DAMAGED or CANCELLED. Going backwards in a
      * COMPRESSED file is slow. */
@@ -259,11 +263,12 @@ typedef struct npudiag_host {
     void (*close)(npudiag_reader* reader);
 
     /* Prepares a search for lines that hold any of the literals: case matters, and none may be empty or hold
-     * LF. Longer ones are faster; under 7 bytes costs most. The host frees it when the callback returns. */
+     * LF. Longer ones are faster; under 7 bytes costs most. The host frees it when scan returns. */
     npudiag_status (*make_matcher)(npudiag_run* run, const char* const* literals, uint64_t count,
                                    const npudiag_matcher** matcher);
     /* Hands over the matching lines of a file in order; with a NULL matcher, every line. Text in another
-     * encoding arrives as UTF-8. Gives OK (also after STOP), DAMAGED or CANCELLED. */
+     * encoding arrives as UTF-8, and a line longer than --max-line-length in pieces. Gives OK (also after STOP),
+     * DAMAGED or CANCELLED. */
     npudiag_status (*search)(npudiag_run* run, uint64_t file_index, const npudiag_matcher* matcher,
                              npudiag_line_callback callback, void* user);
 
@@ -300,14 +305,15 @@ typedef struct npudiag_host {
 /* ---- The analyzer ---- */
 
 /* Each callback runs on the main thread, as a rule in a process of its own: keep nothing in memory between
- * them. Leave SIGTERM, SIGHUP and SIGALRM to the host. Standard output goes to standard error. */
+ * them. Leave SIGTERM, SIGHUP and SIGALRM to the host. Standard output goes to standard error.
+ * It returns OK, NOTHING, CANCELLED, or after set_error FAILED or BAD_USAGE. Anything else, DAMAGED too, fails. */
 typedef npudiag_status (*npudiag_callback)(const npudiag_host* host, npudiag_run* run);
 
 /* It, and all that it points to, must last while the plugin is loaded. */
 typedef struct npudiag_analyzer {
     uint32_t struct_size;
     uint16_t abi_major;  /* NPUDIAG_ABI_MAJOR */
-    uint16_t abi_minor;  /* the oldest minor version that it can run on; an older host refuses it */
+    uint16_t abi_minor;  /* the oldest minor version that it can run on, as a rule 0; an older host refuses it */
     const char* name;    /* lower case, digits and '-' */
     const char* version; /* the analyzer's own */
     const char* summary; /* one line */

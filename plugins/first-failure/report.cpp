@@ -191,6 +191,7 @@ Finding nobody_named(const WaitGraph& graph) {
     const Chain chain = ends.empty() ? first_chain(graph) : chain_to(graph, *ends[0].first);
     const std::vector<std::int64_t> missing = graph.missing_ranks();
     std::vector<std::string> suspects;
+    suspects.reserve(ends.size());
     for (const auto& [end, reach] : ends) suspects.push_back(short_name(*end));
     for (const Member& member : graph.members()) {
         if (ends.empty() && member.world() != nullptr && !member.waited()) suspects.push_back(short_name(member));

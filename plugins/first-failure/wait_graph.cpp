@@ -47,7 +47,8 @@ WaitGraph::WaitGraph(std::vector<Member> members)
             claim(by_world_rank_[group.rank], member);
         }
     }
-    // Absent peers are added at the end, which moves no member.
+    // Absent peers are added at the end, which moves no member but spoils iterators.
+    // NOLINTNEXTLINE(modernize-loop-convert)
     for (std::size_t at = 0, with_logs = members_.size(); at < with_logs; ++at) {
         for (const Wait& wait : members_[at].waits) add_edges(members_[at], wait);
     }

@@ -35,6 +35,7 @@ std::vector<Struct> read_array(const Struct* first, std::uint32_t count, std::ui
         throw AbiViolation(std::string("passed an array of ") + type + " with a wrong stride");
     }
     std::vector<Struct> items;
+    items.reserve(count);
     for (std::size_t at = 0; at < count; ++at) {
         items.push_back(
             read_struct(reinterpret_cast<const Struct*>(reinterpret_cast<const char*>(first) + at * stride), type));

@@ -27,7 +27,7 @@ bool can_redraw(int descriptor) { return isatty(descriptor) != 0 && variable("TE
 bool wants_colour(int descriptor) { return can_redraw(descriptor) && variable("NO_COLOR").empty(); }
 
 std::optional<std::size_t> terminal_columns(int descriptor) {
-    if (const auto columns = kit::parse_unsigned(variable("COLUMNS")); columns && *columns > 0) return *columns;
+    if (const auto columns = kit::parse_unsigned(variable("COLUMNS")); columns && *columns > 0) return columns;
     winsize size{};
     if (ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
     return size.ws_col;

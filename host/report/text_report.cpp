@@ -25,7 +25,12 @@ constexpr std::size_t most_screen_remarks = 4;
 class TextReport {
 public:
     TextReport(RunView& run, const Terminal& terminal, bool shows_all)
-        : run_(run), terminal_(terminal), shows_all_(shows_all) {}
+        : run_(run), terminal_(terminal), shows_all_(shows_all) {
+        run_.for_each_unfolded([&](const RankedFinding& stored) {
+            leading_.emplace_back(run_, stored);
+            return leading_.size() < most_screen_findings;
+        });
+    }
 
     void print(Output& out) {
         TextBlock page = opening();
@@ -48,6 +53,12 @@ private:
     std::size_t limit(std::size_t on_screen) const { return shows_all_ ? unlimited : on_screen; }
 
     bool has(std::string_view severity) const { return run_.count_of(severity) > 0; }
+
+    // The second finding is an error that follows from the first: each alone tells half of what happened.
+    bool leads_with_a_pair() const {
+        return leading_.size() > 1 && leading_[1].finding.severity == "error" &&
+               leading_[1].finding.follows == leading_[0].finding.rank;
+    }
 
     TextBlock opening() const {
         TextBlock block(terminal_);
@@ -75,11 +86,10 @@ private:
         });
     }
 
-    // The first is shown whether or not it fits.
-    bool add_in_full(TextBlock& page, const Story& story, std::size_t room, bool is_first) {
+    bool add_in_full(TextBlock& page, const Story& story, std::size_t room, bool must_show) {
         for (const Depth& depth : screen_depths) {
             const FindingText text = finding_in_full(terminal_, story, depth, quoted_);
-            const bool may_overflow = is_first && &depth == &screen_depths.back();
+            const bool may_overflow = must_show && &depth == &screen_depths.back();
             if (text.block.height() > room && !may_overflow) continue;
             accept(page, text);
             return true;
@@ -88,17 +98,18 @@ private:
     }
 
     void add_leading_findings(TextBlock& page, std::size_t last_line) {
-        std::vector<Story> stories;
-        run_.for_each_unfolded([&](const RankedFinding& stored) {
-            stories.emplace_back(run_, stored);
-            return stories.size() < most_screen_findings;
-        });
+        const bool has_pair = leads_with_a_pair();
+        std::vector<Story> stories = std::move(leading_);
         std::size_t shown = 0;
         for (; shown < std::min(stories.size(), most_screen_findings / 2); ++shown) {
             if (stories[shown].finding.severity == "note" && has("error")) break;
             const std::size_t others = stories.size() - shown - 1;
-            const std::size_t kept_free = others == 0 ? 0 : 1 + std::min(others, least_brief_findings + 1);
-            if (!add_in_full(page, stories[shown], less(last_line, page.height() + kept_free), shown == 0)) break;
+            std::size_t kept_free = others == 0 ? 0 : 1 + std::min(others, least_brief_findings + 1);
+            if (has_pair && shown == 0) {
+                kept_free += finding_in_full(terminal_, stories[1], screen_depths.back(), quoted_).block.height();
+            }
+            const bool must_show = shown == 0 || (has_pair && shown == 1);
+            if (!add_in_full(page, stories[shown], less(last_line, page.height() + kept_free), must_show)) break;
         }
         stories.erase(stories.begin(), stories.begin() + static_cast<std::ptrdiff_t>(shown));
         if (!stories.empty()) add_in_brief(page, stories, run_.unfolded_count() - shown, last_line);
@@ -127,7 +138,9 @@ private:
         TextBlock block(terminal_);
         if (shows_all_ || (!has("error") && !has("warning"))) add_readers(block);
         add_remarks(block);
-        add_rule_summary(block);
+        // One story needs no statistics.
+        const bool is_one_story = leads_with_a_pair() && run_.unfolded_count() <= 2 + least_brief_findings;
+        if (shows_all_ || !is_one_story) add_rule_summary(block);
         return block;
     }
 
@@ -215,6 +228,7 @@ private:
     RunView& run_;
     Terminal terminal_;
     bool shows_all_;
+    std::vector<Story> leading_;
     QuotedLines quoted_;
     bool has_named_all_ = false;
 };

@@ -12,6 +12,15 @@ namespace {
 // One error message, with those of other processes between its lines, stays within this.
 constexpr std::uint64_t nearby_lines = 200;
 
+// A match that is too long to quote mostly spans a path. What matters is its last word, and the text after that.
+std::string_view part_to_mark(std::string_view text, std::string_view part) {
+    constexpr std::size_t quotable_bytes = 120;
+    const std::size_t begin = text.find(part);
+    if (part.size() <= quotable_bytes || begin == std::string_view::npos) return part;
+    const std::string_view tail = text.substr(begin + part.rfind(' ') + 1);
+    return npudiag::utf8_prefix(tail.substr(0, tail.find("[FUNC:")), quotable_bytes);
+}
+
 struct ProcessTally {
     std::map<Target, std::pair<Weight, Match>> matches{};
     std::set<std::string_view> codes{};
@@ -103,7 +112,7 @@ void SpeakerTally::add_sighting(const kit::Message& message, Sighting sighting) 
     if (is_new || sighting.weight < hit.weight) {
         hit.weight = sighting.weight;
         match.place = message.place();
-        match.evidence = message.evidence(sighting.part);
+        match.evidence = message.evidence(part_to_mark(message.text, sighting.part));
         Facts older = std::exchange(match.facts, std::move(sighting.facts));
         if (sighting.target.rule != nullptr) take_nearby_facts(message, *sighting.target.rule, hit);
         match.facts.merge(older);

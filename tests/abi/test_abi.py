@@ -1,6 +1,7 @@
 """The compatibility promise of docs/sdk.md. What lies in frozen-1.0 never changes."""
 
 import re
+import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -49,11 +50,17 @@ def plugins(tmp_path_factory):
     builds += [([*cxx, "-std=c++17"], "wrapper.cpp", CURRENT, folder, name) for name, cxx in CPP_BUILDS.items()]
     builds += [(["cc", "-DLATER_MEMBER=later"], "every_service.c", later, folder, "later-minor")]
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda arguments: build(*arguments), builds))
+        list(pool.map(lambda arguments: build(*arguments), [one for one in builds if shutil.which(one[0][0])]))
     return folder
 
 
+def skip_without(compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+
+
 def run(npudiag, plugins, name, *flags):
+    skip_without((C_BUILDS | CPP_BUILDS).get(name, ["cc"])[0])
     npudiag.write("in/job.log", LOG)
     return npudiag.json("run", name, "--plugin-dir", plugins, *flags, "in")
 
@@ -114,6 +121,7 @@ def test_nothing_to_read_is_no_failure(npudiag, plugins):
 
 @pytest.mark.parametrize("isolation", [[], ["--in-process"]])
 def test_all_run_in_one_host(npudiag, plugins, isolation):
+    skip_without("clang-19")
     names = sorted(path.stem for path in plugins.iterdir())
     npudiag.write("in/job.log", LOG)
     result = npudiag.json("analyze", "in", "--plugin-dir", plugins, "--plugins", ",".join(names), *isolation)
@@ -136,6 +144,7 @@ def layout_errors(include, compiler="cc"):
 
 @pytest.mark.parametrize("compiler", ["cc", "clang-19"])
 def test_the_layout_is_that_of_1_0(compiler, tmp_path):
+    skip_without(compiler)
     for include in (CURRENT, FROZEN, later_header(tmp_path)):
         assert layout_errors(include, compiler) == ""
 

@@ -100,7 +100,7 @@ void DumpFile::write(Array& array, const ResultFiles& files, Outcome& outcome) {
         }
         file.commit();
         array.files.push_back(name);
-        if (name != full_name) outcome.mapping_lines += mapping_line(name, full_name);
+        if (name != full_name) mapping_lines_ += mapping_line(name, full_name);
         outcome.totals.written_bytes += size_bytes;
     }
     ++outcome.totals.written_tensors;

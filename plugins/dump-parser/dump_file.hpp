@@ -20,7 +20,6 @@ struct Outcome {
     Json exception_record{};
     Json origin_record{};
     std::string op_type{};
-    std::string mapping_lines{};
     const FolderKernel* kernel = nullptr;  // if the folder's JSON was looked for
     Totals totals{};
 };
@@ -36,6 +35,8 @@ public:
     SurveyedDump survey();
     // Without a survey, --extract alone says what is written.
     Outcome process(const SurveyedDump* survey);
+    // Of the files written so far under a shortened name; also after process() was stopped.
+    const std::string& mapping_lines() const { return mapping_lines_; }
 
 private:
     void read_header();
@@ -54,6 +55,7 @@ private:
     Reader reader_;
     Source source_;
     Dump dump_;
+    std::string mapping_lines_;
     const FolderKernel* kernel_beside_ = nullptr;
     bool is_ours_ = true;
     bool parsed_ = false;

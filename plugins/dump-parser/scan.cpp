@@ -78,13 +78,22 @@ private:
         return total > *settings_.extract_limit_bytes;
     }
 
-    // On any thread. A stop may come between this and take(), so the names of what was written are kept here.
+    // On any thread. A stop may come within this or before take(), so the names of what was written are kept here.
     Outcome process(DumpFile& file, std::size_t at, const SurveyedDump* survey) {
-        Outcome outcome = file.process(survey);
-        if (outcome.mapping_lines.empty()) return outcome;
+        try {
+            Outcome outcome = file.process(survey);
+            keep_names(file, at);
+            return outcome;
+        } catch (const Cancelled&) {
+            keep_names(file, at);
+            throw;
+        }
+    }
+
+    void keep_names(const DumpFile& file, std::size_t at) {
+        if (file.mapping_lines().empty()) return;
         const std::scoped_lock lock(mappings_mutex_);
-        mappings_[result_folder(catalog_.candidates()[at].file.path())][at] = std::move(outcome.mapping_lines);
-        return outcome;
+        mappings_[result_folder(catalog_.candidates()[at].file.path())][at] = file.mapping_lines();
     }
 
     void take(const Candidate& candidate, Outcome outcome) {

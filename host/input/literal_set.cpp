@@ -28,9 +28,7 @@ std::uint64_t gram_at(std::string_view text, std::size_t at, std::uint64_t mask)
 }  // namespace
 
 LiteralSet::LiteralSet(std::vector<std::string> literals, std::string_view sample) : literals_(std::move(literals)) {
-    add_tier(15, std::numeric_limits<std::size_t>::max(), sample);
-    add_tier(7, 14, sample);
-    add_tier(4, 6, sample);
+    add_tier(4, std::numeric_limits<std::size_t>::max(), sample);
     add_tier(1, 3, sample);
 }
 

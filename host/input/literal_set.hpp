@@ -33,7 +33,8 @@ private:
         std::uint32_t next;    // in the slot's chain, from 1
     };
 
-    // Literals of like length share a pass, so that one short literal does not slow the long ones.
+    // One pass over the text, at the stride of its shortest literal. Literals of under 4 bytes get their own, as
+    // their grams would match all over the text.
     struct Tier {
         std::size_t gram_bytes = 0;
         std::size_t stride = 0;

@@ -30,15 +30,9 @@ struct Gathered {
     std::map<std::string, std::uint64_t> time_limits_s{};  // by Process::family_key
 };
 
-// The host makes one pass for literals of up to 14 bytes and another for longer ones. Some of ours cannot be longer,
-// so the ends of the others stand for them.
 kit::LogQuery incident_query() {
-    constexpr std::size_t longest_literal_bytes = 14;
     kit::LogQuery query{.literals = message_literals(), .keep_repeats = true};
     query.literals.emplace_back(device_record_tag);
-    for (std::string& literal : query.literals) {
-        literal.erase(0, literal.size() - std::min(literal.size(), longest_literal_bytes));
-    }
     return query;
 }
 

@@ -84,11 +84,10 @@ Json ranks_picture(const WaitGraph& graph, const Member* culprit) {
         cells.push_back({member.has_logs ? machine : "elsewhere",
                          member.world_rank() ? std::to_string(*member.world_rank()) : short_name(member), state, tone});
     }
-    for (const std::int64_t rank : graph.missing_ranks()) {
-        const bool is_culprit = culprit != nullptr && culprit->world_rank() == rank;
-        if (!is_culprit && cells.size() < 65536)
-            cells.push_back({"elsewhere", std::to_string(rank), "no logs", Tone::neutral});
-    }
+    std::vector<std::int64_t> missing = graph.missing_ranks();
+    if (culprit != nullptr) std::erase(missing, culprit->world_rank().value_or(-1));
+    // One cell for all: each machine's own run lacks nearly every rank, and a merge reads all those runs.
+    if (!missing.empty()) cells.push_back({"elsewhere", rank_list(missing), "no logs", Tone::neutral});
     return npudiag::visuals::grid("Ranks", cells);
 }
 

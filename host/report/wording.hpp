@@ -12,7 +12,7 @@ constexpr const char* redaction_notice = "Home folders, user names, host names a
 
 // "1 error, 2 warnings in 4 files"
 std::string totals_in_words(RunView& run);
-// "npuchk crashed: it died of SIGSEGV."
+// "NAME crashed: it died of SIGSEGV."
 std::string failure_in_words(const AnalyzerSummary& analyzer);
 // "read 8 files (12 KiB)", "had nothing to read"
 std::string reading_in_words(const AnalyzerSummary& analyzer);

@@ -2,6 +2,9 @@ find_package(Boost 1.74 REQUIRED COMPONENTS program_options)
 find_package(spdlog REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(BZip2 REQUIRED)
+find_library(lzma_LIBRARY lzma REQUIRED)
+find_library(zstd_LIBRARY zstd REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 find_library(unistring_LIBRARY unistring REQUIRED)
 
@@ -13,7 +16,7 @@ target_include_directories(host-core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(host-core
     PUBLIC npudiag::kit fmt::fmt
     PRIVATE Boost::program_options spdlog::spdlog npudiag::kit-yaml SQLite::SQLite3 LibArchive::LibArchive ZLIB::ZLIB
-        ${unistring_LIBRARY} ${CMAKE_DL_LIBS})
+        BZip2::BZip2 ${lzma_LIBRARY} ${zstd_LIBRARY} ${unistring_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(host-core PRIVATE
     BOOST_DLL_USE_STD_FS
     NPUDIAG_VERSION="${PROJECT_VERSION}"

@@ -2,13 +2,14 @@
 
 #include <fcntl.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
 #include <system_error>
 
+#include "input/decompressor.hpp"
+#include "input/sniff.hpp"
 #include "npudiag/abi.h"
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
@@ -22,18 +23,12 @@ constexpr const char* run_again = phrase("Run again once the job has stopped, or
 }  // namespace
 
 struct Content::Inflater {
-    Inflater() {
-        if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
-    }
-    Inflater(const Inflater&) = delete;
-    Inflater& operator=(const Inflater&) = delete;
-    ~Inflater() { inflateEnd(&stream); }
-
-    z_stream stream{};
+    std::string_view format;
+    std::unique_ptr<Decompressor> member;  // null between two
     std::array<char, 1U << 15U> packed{};
+    std::span<char> unread;
     std::uint64_t packed_offset = 0;
     std::uint64_t offset = 0;
-    bool between_members = false;
     bool ended = false;
 };
 
@@ -43,7 +38,7 @@ Content::Content(InputFile file, std::uint64_t most_unpacked_bytes)
       descriptor_(open(file_.disk_path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
     if (!descriptor_) {
         fail(say("{path} cannot be opened: {cause}.",
-                 {{"path", file_.path}, {"cause", std::generic_category().message(errno)}}),
+                 {{"path", file_.path}, {"cause", Text(std::generic_category().message(errno))}}),
              phrase("Check that the file is there and that you may read it."));
     }
 }
@@ -78,7 +73,7 @@ std::size_t Content::read_packed(std::uint64_t offset, char* buffer, std::size_t
         return got;
     } catch (const std::system_error& error) {
         fail(say("{path} cannot be read at offset {offset}: {cause}.",
-                 {{"path", file_.path}, {"offset", offset}, {"cause", error.code().message()}}),
+                 {{"path", file_.path}, {"offset", offset}, {"cause", Text(error.code().message())}}),
              copy_again);
         return 0;
     }
@@ -102,34 +97,38 @@ std::size_t Content::read_inflated(std::uint64_t offset, char* buffer, std::size
 
 std::size_t Content::inflate_next(char* buffer, std::size_t size) {
     Inflater& state = *inflater_;
-    z_stream& stream = state.stream;
-    stream.next_out = reinterpret_cast<Bytef*>(buffer);
-    stream.avail_out = static_cast<uInt>(size);
-    while (stream.avail_out > 0 && !state.ended) {
-        const bool has_input = stream.avail_in > 0 || refill();
-        // gzip files may be joined end to end, and each padded with zeros.
-        if (state.between_members && (!has_input || *stream.next_in == 0)) {
-            for (; stream.avail_in > 0 && *stream.next_in == 0; --stream.avail_in) ++stream.next_in;
+    std::span<char> room(buffer, size);
+    while (!room.empty() && !state.ended) {
+        const bool has_input = !state.unread.empty() || refill();
+        // Compressed files may be joined end to end, and each padded with zeros.
+        if (!state.member && (!has_input || state.unread.front() == 0)) {
+            while (!state.unread.empty() && state.unread.front() == 0) state.unread = state.unread.subspan(1);
             state.ended = !has_input;
             continue;
         }
-        const int result = inflate(&stream, Z_NO_FLUSH);
-        state.between_members = result == Z_STREAM_END;
-        if (result == Z_STREAM_END) {
-            inflateReset(&stream);
-        } else if (result != Z_OK) {
+        if (state.format.empty()) state.format = compression_of({state.unread.data(), state.unread.size()});
+        if (!state.member) state.member = Decompressor::of(state.format);
+        const std::size_t room_before = room.size();
+        const Decompressor::State result = state.member->step(state.unread, room);
+        if (result == Decompressor::State::after_member) {
+            state.member.reset();
+        } else if (result == Decompressor::State::damaged) {
+            const char* cause = state.member->cause();
             state.ended = true;
-            fail(has_input
-                     ? say("{path} has damaged gzip data near offset {offset} ({cause}); the part before it was read.",
-                           {{"path", file_.path},
-                            {"offset", state.packed_offset - stream.avail_in},
-                            {"cause", stream.msg != nullptr ? Text(stream.msg) : say("no detail")}})
-                     : say("{path} is a gzip file cut short at {offset} bytes; its first part was read.",
-                           {{"path", file_.path}, {"offset", state.packed_offset}}),
+            fail(say("{path} has damaged {format} data near offset {offset} ({cause}); the part before it was read.",
+                     {{"path", file_.path},
+                      {"format", state.format},
+                      {"offset", state.packed_offset - state.unread.size()},
+                      {"cause", cause != nullptr ? Text(cause) : say("no detail")}}),
+                 copy_again);
+        } else if (!has_input && room.size() == room_before) {
+            state.ended = true;
+            fail(say("{path} is cut short at {offset} bytes; its first part was read.",
+                     {{"path", file_.path}, {"offset", state.packed_offset}}),
                  copy_again);
         }
     }
-    std::size_t got = size - stream.avail_out;
+    std::size_t got = size - room.size();
     if (got > most_unpacked_bytes_ - state.offset) {
         got = most_unpacked_bytes_ - state.offset;
         state.ended = true;
@@ -145,8 +144,7 @@ bool Content::refill() {
     Inflater& state = *inflater_;
     const std::size_t got = read_packed(state.packed_offset, state.packed.data(), state.packed.size());
     state.packed_offset += got;
-    state.stream.next_in = reinterpret_cast<Bytef*>(state.packed.data());
-    state.stream.avail_in = static_cast<uInt>(got);
+    state.unread = std::span(state.packed).first(got);
     return got > 0;
 }
 

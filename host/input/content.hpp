@@ -1,4 +1,4 @@
-// A file's content, with gzip undone.
+// A file's content, with its compression undone.
 #pragma once
 
 #include <cstdint>

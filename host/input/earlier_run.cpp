@@ -1,31 +1,22 @@
 #include "input/earlier_run.hpp"
 
-#include <filesystem>
-
+#include "input/scratch.hpp"
 #include "npudiag/utf8.hpp"
 #include "store/format.hpp"
 #include "system/log.hpp"
 
 namespace npudiag::host {
 
-EarlierRun::EarlierRun(std::string folder, Scratch& scratch) : folder_(std::move(folder)) {
-    const std::string store = folder_ + '/' + store_name;
+EarlierRun::EarlierRun(std::string folder) : folder_(std::move(folder)) {
     try {
-        if (!std::filesystem::exists(store + "-journal")) {
-            read(store);
-            return;
-        }
-        // SQLite must undo what a killed writer left half done, and input is never changed.
-        const std::string copy = scratch.new_folder() + '/' + store_name;
-        for (const char* suffix : {"", "-journal"}) std::filesystem::copy_file(store + suffix, copy + suffix);
-        read(copy);
+        read_store();
     } catch (const std::runtime_error& error) {
         log(LogLevel::info, error.what());
     }
 }
 
-void EarlierRun::read(const std::string& store_path) {
-    Database store = open_store(store_path);
+void EarlierRun::read_store() {
+    Database store = open_store(folder_);
     for (Statement row = store.query("SELECT path, size_bytes FROM artifacts"); row.next();) {
         artifact_sizes_.emplace(row.text(0), row.count(1));
         struct stat status{};

@@ -9,20 +9,18 @@
 #include <set>
 #include <string>
 
-#include "input/scratch.hpp"
-
 namespace npudiag::host {
 
 class EarlierRun {
 public:
     // `folder` holds a run.db. If that is damaged, nothing beside it counts as the run's.
-    EarlierRun(std::string folder, Scratch& scratch);
+    explicit EarlierRun(std::string folder);
 
     // For a regular file under the folder.
     bool wrote(const std::string& disk_path) const;
 
 private:
-    void read(const std::string& store_path);
+    void read_store();
 
     std::string folder_;
     std::map<std::string, std::uint64_t> artifact_sizes_;

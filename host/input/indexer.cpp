@@ -141,7 +141,7 @@ private:
         // Whoever names a folder within an earlier run's, such as its collected logs, wants it read.
         if (given_.contains(id)) folder.run = nullptr;
         if (is_run_folder(folder.disk_path)) {
-            folder.run = std::make_shared<EarlierRun>(folder.disk_path, scratch_);
+            folder.run = std::make_shared<EarlierRun>(folder.disk_path);
             passed_over_.add(phrase("Passed over as stored runs, each with the files that it wrote: {names}."),
                              folder.child(store_name).path);
         }
@@ -150,7 +150,7 @@ private:
             result_.problems.push_back(
                 {folder.path,
                  say("{path} cannot be listed: {cause}.",
-                     {{"path", folder.path.empty() ? "." : folder.path}, {"cause", error.message()}}),
+                     {{"path", folder.path.empty() ? "." : folder.path}, {"cause", Text(error.message())}}),
                  phrase("Check that you may read it.")});
         const auto& entries = listing.entries();
         const auto marker = std::ranges::find_if(entries, marks_project, &FolderListing::Entry::name);
@@ -339,7 +339,7 @@ void check_paths(const std::vector<std::string>& paths, bool may_be_missing) {
     if (std::ranges::count(paths, "-") > 1) throw WrongCall(phrase("standard input (-) can be read only once"));
     for (const std::string& path : paths) {
         if (const std::error_code error = opening_error(path); error && !may_be_missing)
-            throw WrongCall(say("cannot open {path}: {cause}", {{"path", path}, {"cause", error.message()}}));
+            throw WrongCall(say("cannot open {path}: {cause}", {{"path", path}, {"cause", Text(error.message())}}));
     }
 }
 

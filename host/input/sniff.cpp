@@ -31,10 +31,7 @@ bool is_media(std::string_view start) {
 
 bool is_packed(std::string_view start) {
     const bool is_tar = has_at(start, 257, "ustar\0"sv) || has_at(start, 257, "ustar  \0"sv);
-    const bool is_bzip2 = start.starts_with("BZh") && has_at(start, 4, "1AY&SY");
-    // pzstd puts a frame of its own first.
-    const bool is_zstd = has_at(start, start.starts_with("\x50\x2a\x4d\x18") ? 12 : 0, "\x28\xb5\x2f\xfd");
-    return is_tar || is_bzip2 || is_zstd || start.starts_with("7z\xbc\xaf\x27\x1c") || start.starts_with("\xfd\x37zXZ");
+    return is_tar || !compression_of(start).empty() || start.starts_with("7z\xbc\xaf\x27\x1c");
 }
 
 // RAR, a part of a split zip, lz4, lzop, lzip, compress and lzma.
@@ -68,9 +65,17 @@ bool is_text(std::string_view start) {
 
 }  // namespace
 
+std::string_view compression_of(std::string_view start) {
+    if (start.starts_with("\x1f\x8b\x08")) return "gzip";
+    if (start.starts_with("\xfd\x37zXZ")) return "xz";
+    if (start.starts_with("BZh") && has_at(start, 4, "1AY&SY")) return "bzip2";
+    // pzstd puts a frame of its own first.
+    return has_at(start, start.starts_with("\x50\x2a\x4d\x18") ? 12 : 0, "\x28\xb5\x2f\xfd") ? "zstd" : "";
+}
+
 FileKind sniff(std::string_view start) {
     if (is_model_weights(start)) return FileKind::model_weights;
-    if (start.starts_with("\x1f\x8b\x08")) return FileKind::gzip;
+    if (compression_of(start) == "gzip") return FileKind::gzip;
     if (start.starts_with("PK\3\4")) return FileKind::zip;
     if (is_packed(start)) return FileKind::packed;
     if (is_packed_otherwise(start)) return FileKind::packed_otherwise;

@@ -21,6 +21,8 @@ enum class FileKind : std::uint8_t {
 };
 
 FileKind sniff(std::string_view start);
+// "gzip", "xz", "zstd", "bzip2", or empty.
+std::string_view compression_of(std::string_view start);
 
 // A zip is unpacked unasked only under such a name: wheels, spreadsheets and .npz files are zip files too.
 bool has_archive_name(std::string_view path);

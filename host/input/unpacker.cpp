@@ -16,8 +16,8 @@
 #include <set>
 #include <utility>
 
+#include "input/compressed_source.hpp"
 #include "input/entry_layers.hpp"
-#include "input/gzip_source.hpp"
 #include "input/same_content.hpp"
 #include "input/sniff.hpp"
 #include "npudiag/kit/encoding.hpp"
@@ -64,17 +64,12 @@ std::optional<std::string> safe_entry_path(const char* stored) {
 class Extraction {
 public:
     Extraction(Unpacker& unpacker, const PackedFile& packed, const std::string& folder, bool may_be_tar)
-        : gzip_(GzipSource::of(packed)),
+        : compressed_(CompressedSource::of(packed)),
           unpacker_(unpacker),
           packed_(packed),
           folder_(folder),
           layers_(folder),
           block_(1U << 16U) {
-        // One by one: the "all" calls would let a file's first bytes start an outside program.
-        archive_read_support_filter_gzip(reader_.get());
-        archive_read_support_filter_xz(reader_.get());
-        archive_read_support_filter_zstd(reader_.get());
-        archive_read_support_filter_bzip2(reader_.get());
         archive_read_support_format_7zip(reader_.get());
         if (may_be_tar) {
             archive_read_support_format_tar(reader_.get());
@@ -88,12 +83,13 @@ public:
 
     // To libarchive, a compressed file that starts with NUL bytes is an empty tar.
     bool saw_empty_tar() const {
-        return !has_entries_ && is_compressed() && archive_format(reader_.get()) == ARCHIVE_FORMAT_TAR;
+        return !has_entries_ && compressed_ && archive_format(reader_.get()) == ARCHIVE_FORMAT_TAR;
     }
 
     Unpacked run() {
-        int status = gzip_ ? archive_read_open(reader_.get(), gzip_.get(), nullptr, GzipSource::read, nullptr)
-                           : archive_read_open_filename(reader_.get(), packed_.disk_path.c_str(), block_.size());
+        int status = compressed_
+                         ? archive_read_open(reader_.get(), compressed_.get(), nullptr, CompressedSource::read, nullptr)
+                         : archive_read_open_filename(reader_.get(), packed_.disk_path.c_str(), block_.size());
         while (status >= ARCHIVE_WARN && !stopped_) {
             throw_if_interrupted();
             archive_entry* entry = nullptr;
@@ -114,7 +110,7 @@ public:
                 take_file(packed_.single_name, 0, 0);
             }
         }
-        if (status < ARCHIVE_WARN || (gzip_ && gzip_->problem())) damaged("", library_error());
+        if (status < ARCHIVE_WARN || (compressed_ && compressed_->problem())) damaged("", library_error());
         if (status == ARCHIVE_EOF && lacks_end_mark()) damaged("", phrase("it has no end mark"));
         make_symbolic_links();
         result_.layers = layers_.count();
@@ -142,8 +138,6 @@ private:
         la_int64_t end = 0;
         bool is_last = false;
     };
-
-    bool is_compressed() const { return gzip_ || archive_filter_count(reader_.get()) > 1; }
 
     // libarchive takes a cut between two entries of a tar for its end.
     bool lacks_end_mark() const {
@@ -214,7 +208,7 @@ private:
     void skip_bulk_data(const std::string& name, std::uint64_t stated_bytes) {
         result_.bulk_data.push_back(name);
         // In a compressed tar, skipping costs as much time as unpacking.
-        if (is_compressed()) skipped_bytes_ += stated_bytes;
+        if (compressed_) skipped_bytes_ += stated_bytes;
         if (skipped_bytes_ > unpacker_.limits_.unpacked_bytes) stop_at_size(name);
     }
 
@@ -339,7 +333,7 @@ private:
 
     void damaged(const std::string& name, const std::string& cause) {
         if (std::exchange(stopped_, true)) return;
-        if (gzip_ && gzip_->problem()) return result_.problems.push_back(*gzip_->problem());
+        if (compressed_ && compressed_->problem()) return result_.problems.push_back(*compressed_->problem());
         problem(
             say(name.empty() || !result_.is_archive
                     ? "{path} is cut short or damaged near offset {offset} ({cause}); the part before that was read."
@@ -363,7 +357,7 @@ private:
         result_.problems.push_back({packed_.path, std::move(message), std::move(advice)});
     }
 
-    std::unique_ptr<GzipSource> gzip_;
+    std::unique_ptr<CompressedSource> compressed_;
     std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
     Unpacker& unpacker_;
     const PackedFile& packed_;

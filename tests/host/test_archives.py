@@ -1,5 +1,7 @@
+import bz2
 import gzip
 import io
+import lzma
 import os
 import random
 import re
@@ -50,7 +52,7 @@ def test_a_cut_archive_gives_its_first_part_and_a_warning(npudiag, kind):
     packed = MAKERS[kind]({"a.log": b"BOOM\n", "b.log": b"BOOM\n" + noise})
     result = probe(npudiag, npudiag.write(f"x.{kind}", packed[: len(packed) * 2 // 3]))
     assert hits(result) == [("a.log", 1, "BOOM"), ("b.log", 1, "BOOM")]
-    assert len(problems(result)) == 1 and re.match(f"x.{kind} is (a gzip file )?cut short", problems(result)[0])
+    assert len(problems(result)) == 1 and re.match(f"x.{kind} is cut short", problems(result)[0])
 
 
 TWO_LOGS = {"a.log": b"quiet\n", "b.log": b"made\nBOOM\n"}
@@ -68,6 +70,25 @@ def test_a_small_cut_gzip_archive_keeps_its_entries(npudiag):
     result = probe(npudiag, npudiag.write("x.tgz", make_tar(TWO_LOGS, "gz")[:-9]))
     assert hits(result) == [("b.log", 2, "BOOM")]
     assert len(problems(result)) == 1 and "cut short" in problems(result)[0]
+
+
+COMPRESSORS = {"gz": gzip.compress, "xz": lzma.compress, "bz2": bz2.compress, "zst": zstd}
+LONG_LOG = b"".join(b"line %d is quiet\n" % number for number in range(20_000)) + b"BOOM\n"
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+@pytest.mark.parametrize("harm, words", [(lambda packed: packed[:-2], "is cut short"),
+                                         (lambda packed: packed[:-3] + b"bad", "has damaged")])
+def test_harm_at_the_end_of_a_compressed_log_loses_no_line(npudiag, suffix, harm, words):
+    result = probe(npudiag, npudiag.write(f"a.log.{suffix}", harm(COMPRESSORS[suffix](LONG_LOG))))
+    assert [hit[1:] for hit in hits(result)] == [(20_001, "BOOM")]
+    assert len(problems(result)) == 1 and problems(result)[0].startswith(f"a.log.{suffix} {words}")
+
+
+@pytest.mark.parametrize("suffix", COMPRESSORS)
+def test_compressed_logs_that_are_joined_are_read_whole(npudiag, suffix):
+    result = probe(npudiag, npudiag.write(f"a.log.{suffix}", COMPRESSORS[suffix](LONG_LOG) * 2 + bytes(8)))
+    assert [hit[1] for hit in hits(result)] == [20_001, 40_002] and not problems(result)
 
 
 def test_a_wrong_checksum_is_told_and_the_entry_is_still_read(npudiag):

@@ -1,4 +1,4 @@
-// Inflates a gzip file for libarchive, whose own filter checks no checksum, and at a cut drops up to 64 KiB.
+// Gives libarchive a compressed file's content.
 #pragma once
 
 #include <archive.h>
@@ -17,21 +17,21 @@
 
 namespace npudiag::host {
 
-class GzipSource {
+class CompressedSource {
 public:
-    explicit GzipSource(InputFile file) : content_(std::move(file), UINT64_MAX), block_(1U << 16U) {}
+    explicit CompressedSource(InputFile file) : content_(std::move(file), UINT64_MAX), block_(1U << 16U) {}
 
-    // Null if the file is no gzip file.
-    static std::unique_ptr<GzipSource> of(const PackedFile& packed) {
-        if (sniff(kit::read_file(packed.disk_path, sniff_bytes).value_or("")) != FileKind::gzip) return nullptr;
+    // Null if the file is not compressed.
+    static std::unique_ptr<CompressedSource> of(const PackedFile& packed) {
+        if (compression_of(kit::read_file(packed.disk_path, sniff_bytes).value_or("")).empty()) return nullptr;
         InputFile file = plain_file(packed.disk_path);
         file.path = packed.path;
         file.flags |= NPUDIAG_FILE_COMPRESSED;
-        return std::make_unique<GzipSource>(std::move(file));
+        return std::make_unique<CompressedSource>(std::move(file));
     }
 
     static la_ssize_t read(archive* /*reader*/, void* source, const void** data) noexcept {
-        auto& self = *static_cast<GzipSource*>(source);
+        auto& self = *static_cast<CompressedSource*>(source);
         const std::size_t got = self.content_.read(self.offset_, self.block_.data(), self.block_.size());
         self.offset_ += got;
         *data = self.block_.data();

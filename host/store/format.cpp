@@ -1,12 +1,17 @@
 #include "store/format.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <array>
 #include <filesystem>
 
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
+#include "system/descriptor.hpp"
 #include "system/errors.hpp"
+#include "system/temporary_folder.hpp"
 
 namespace embedded {
 extern const std::string_view store_schema;
@@ -34,6 +39,47 @@ void add_missing_tables(Database& database) {
     }
 }
 
+// Such a journal ends with a path and SQLite's magic number. Once it has played the journal back, SQLite deletes
+// whatever file has that path. Ours never have one, as no transaction spans databases.
+bool names_a_super_journal(const std::string& journal_path) {
+    const Descriptor journal(open(journal_path.c_str(), O_RDONLY | O_CLOEXEC));
+    std::array<char, 8> end{};
+    const off_t offset = lseek(journal.get(), -static_cast<off_t>(end.size()), SEEK_END);
+    if (offset < 0) return false;
+    read_at(journal.get(), static_cast<std::uint64_t>(offset), end.data(), end.size());
+    return std::string_view(end.data(), end.size()) == "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
+}
+
+// A journal means that the writer was killed, or is at work, perhaps on a machine whose locks we cannot see. So its
+// last transaction is undone in a copy.
+Database open_last_commit(const std::string& path) {
+    namespace fs = std::filesystem;
+    const std::string journal = fs::canonical(path).native() + "-journal";
+    if (!fs::exists(journal)) return {path, Database::Mode::read};
+    const TemporaryFolder folder;
+    const std::string copy = folder.path() + '/' + store_name;
+    const auto copy_writable = [](const std::string& from, const std::string& to) {
+        std::error_code error;
+        if (fs::copy_file(from, to, error)) fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
+        if (error && error != std::errc::no_such_file_or_directory)
+            throw kit::SystemError(error.value(), say("cannot copy {path}", {{"path", from}}));
+    };
+    // A live writer may commit between the two copies.
+    for (int attempt = 0; attempt < 10; ++attempt) {
+        const auto changed_at = fs::last_write_time(path);
+        for (const char* suffix : {"", "-journal"}) fs::remove(copy + suffix);
+        copy_writable(path, copy);
+        copy_writable(journal, copy + "-journal");
+        if (fs::last_write_time(path) == changed_at) break;
+    }
+    if (names_a_super_journal(copy + "-journal"))
+        throw StoreError(say("{path} was not written by npudiag", {{"path", journal}}));
+    Database database(copy, Database::Mode::recover);
+    // While the folder is still there.
+    database.execute("PRAGMA schema_version");
+    return database;
+}
+
 }  // namespace
 
 bool is_run_folder(const std::string& folder) {
@@ -56,14 +102,13 @@ Database open_store(const std::string& place) {
                                                                            : std::filesystem::path(place);
     const auto start = kit::read_file(path, application_id_offset + 4);
     if (!start)
-        throw WrongCall(
-            say("cannot open {path}: {cause}", {{"path", path}, {"cause", std::generic_category().message(errno)}}));
+        throw WrongCall(say("cannot open {path}: {cause}",
+                            {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
     if (start->empty())
         throw WrongCall(say("{path} is empty: its run is unfinished, or the copy failed", {{"path", path}}));
     if (!has_our_header(*start)) throw WrongCall(say("{path} is damaged, or no run of npudiag", {{"path", path}}));
     try {
-        const bool was_killed = std::filesystem::exists(path + "-journal", ignored);
-        Database database(path, was_killed ? Database::Mode::recover : Database::Mode::read);
+        Database database = open_last_commit(path);
         const std::int64_t format = database.number("PRAGMA user_version");
         if (format > store_format) {
             throw WrongCall(

@@ -3,14 +3,14 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
-#include <unistd.h>
 
-#include <array>
 #include <filesystem>
 #include <system_error>
 
 #include "npudiag/say.hpp"
 #include "system/descriptor.hpp"
+#include "system/log.hpp"
+#include "system/signals.hpp"
 
 namespace npudiag::host {
 namespace {
@@ -23,17 +23,6 @@ namespace {
                                  system_error != 0 ? " (" + std::generic_category().message(system_error) + ')' : ""));
 }
 
-// Such a journal ends with a path and SQLite's magic number. Once it has played the journal back, SQLite deletes
-// whatever file has that path. Ours never have one, as no transaction spans databases.
-bool names_a_super_journal(const std::string& journal_path) {
-    const Descriptor journal(open(journal_path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
-    std::array<char, 8> end{};
-    const off_t offset = lseek(journal.get(), -static_cast<off_t>(end.size()), SEEK_END);
-    if (offset < 0) return false;
-    read_at(journal.get(), static_cast<std::uint64_t>(offset), end.data(), end.size());
-    return std::string_view(end.data(), end.size()) == "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
-}
-
 // As on Lustre without `flock`, or NFS without its lock service. SQLite takes the latter for a busy database.
 bool lacks_locks(sqlite3* database) {
     const int result = sqlite3_exec(database, "PRAGMA schema_version", nullptr, nullptr, nullptr);
@@ -43,6 +32,17 @@ bool lacks_locks(sqlite3* database) {
     struct flock lock{};
     lock.l_type = F_RDLCK;
     return file && fcntl(file.get(), F_GETLK, &lock) != 0;
+}
+
+// A reader may be a pager that stays open. The run is worth more than the wait.
+int wait_for_readers(void* database, int tries) {
+    constexpr int pause_ms = 10;
+    if (tries == 2000 / pause_ms) {
+        log(LogLevel::notice, say("waiting for another program to finish reading {path}",
+                                  {{"path", sqlite3_db_filename(static_cast<sqlite3*>(database), "main")}}));
+    }
+    sqlite3_sleep(pause_ms);
+    return interrupted() && tries > 1000 / pause_ms ? 0 : 1;
 }
 
 }  // namespace
@@ -95,12 +95,13 @@ Database::Database(const std::string& path, Mode mode) : handle_(nullptr, sqlite
         sqlite3_db_config(opened, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
     };
     open_through(nullptr);
-    const std::string journal = std::string(sqlite3_db_filename(handle_.get(), "main")) + "-journal";
-    if (mode != Mode::read && names_a_super_journal(journal))
-        throw StoreError(say("{path} was not written by npudiag", {{"path", journal}}));
-    // A run has one writer. But only a lock tells a killed one from a live one, whose work must not be undone.
-    if (mode != Mode::recover && lacks_locks(handle_.get())) open_through("unix-none");
-    sqlite3_busy_timeout(handle_.get(), 10'000);
+    // A run has one writer, and no reader changes it.
+    if (lacks_locks(handle_.get())) open_through("unix-none");
+    if (mode == Mode::create) {
+        sqlite3_busy_handler(handle_.get(), wait_for_readers, handle_.get());
+    } else {
+        sqlite3_busy_timeout(handle_.get(), 10'000);
+    }
 }
 
 std::int64_t Database::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }

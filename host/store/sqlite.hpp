@@ -70,7 +70,7 @@ private:
 
 class Database {
 public:
-    // `recover` reads, but may undo what a killed writer left half done.
+    // `recover` reads, but first undoes what a writer has left half done. Use it only on a copy.
     enum class Mode : std::uint8_t { create, read, recover };
 
     Database(const std::string& path, Mode mode);

@@ -156,6 +156,30 @@ def test_a_run_is_stored_and_read_on_a_file_system_without_locks(npudiag, refusa
     assert "BOOM" in npudiag("report", result.out, env=env).stdout
 
 
+def test_a_reader_leaves_the_open_transaction_of_another_machine_alone(npudiag):
+    done = probe(npudiag, npudiag.write("a.log", "BOOM\n" * 500))
+    # A writer whose locks cannot be seen, and whose changes have reached the file.
+    writer = sqlite3.connect(f"file:{done.out}/run.db?nolock=1", uri=True)
+    writer.executescript("PRAGMA cache_size = 1; BEGIN; UPDATE findings SET message = 'changed'")
+    before = {file.name: file.read_bytes() for file in done.out.iterdir()}
+    assert b"changed" in before["run.db"] and "run.db-journal" in before
+    assert npudiag("report", done.out, "-f", "json").stdout == done.stdout
+    assert {file.name: file.read_bytes() for file in done.out.iterdir()} == before
+    writer.close()
+
+
+def test_a_run_waits_for_a_reader_of_its_store(npudiag):
+    with start(npudiag, "analyze", *plugin_flags(npudiag, "probe"), "-o", "out", "-") as process:
+        wait_until(lambda: holds_a_run(npudiag.folder / "out/run.db"))
+        reader = sqlite3.connect(npudiag.folder / "out/run.db")
+        reader.executescript("BEGIN; SELECT * FROM run")
+        process.stdin.write(b"BOOM\n")
+        process.stdin.close()
+        assert any(b"waiting for another program" in line for line in process.stderr)
+        reader.close()
+        assert b"BOOM" in process.stdout.read() and process.wait(60) == 1
+
+
 def test_a_journal_from_elsewhere_cannot_delete_a_file(npudiag):
     log = npudiag.write("in/a.log", "BOOM\n")
     npudiag("analyze", *plugin_flags(npudiag, "probe"), log, "-o", "in/run")

@@ -97,7 +97,8 @@ int exec_job(const std::vector<std::string>& command) {
 }
 
 int refuse_command(const std::string& program, int error) {
-    log(LogLevel::error, say("cannot run {program}: {cause}", {{"program", program}, {"cause", std::strerror(error)}}));
+    log(LogLevel::error,
+        say("cannot run {program}: {cause}", {{"program", program}, {"cause", Text(std::strerror(error))}}));
     return error == ENOENT ? 127 : 126;
 }
 

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
-#include <utility>
+
+#include "launch/shared_memory.hpp"
 
 namespace npudiag::host {
 namespace {
@@ -18,9 +20,17 @@ bool speaks_of_an_error(std::string_view block) {
 
 }  // namespace
 
+KeptConsole::KeptConsole(std::uint64_t most_bytes)
+    : early_room_bytes_(std::max<std::uint64_t>(most_bytes / 4, 1)),
+      ring_bytes_(std::max<std::uint64_t>(most_bytes - (most_bytes / 4), console_block_bytes)),
+      sizes_(memory_that_forks_share<Sizes>()),
+      early_(memory_that_forks_share<char>(early_room_bytes_)),
+      ring_(memory_that_forks_share<char>(ring_bytes_)) {}
+
 void KeptConsole::add(std::string_view bytes, std::string& unfinished) {
     if (const std::size_t end = bytes.rfind('\n'); end != std::string_view::npos) {
-        add_lines(unfinished, bytes.substr(0, end + 1));
+        append(unfinished);
+        append(bytes.substr(0, end + 1));
         unfinished.clear();
         bytes.remove_prefix(end + 1);
     }
@@ -31,44 +41,58 @@ void KeptConsole::add(std::string_view bytes, std::string& unfinished) {
 }
 
 void KeptConsole::end_line(std::string& unfinished) {
-    if (!unfinished.empty()) add_lines(unfinished, "\n");
+    if (!unfinished.empty()) append(unfinished += '\n');
     unfinished.clear();
 }
 
-void KeptConsole::add_lines(std::string_view start, std::string_view rest) {
-    const std::size_t size = start.size() + rest.size();
-    if (latest_.empty() || latest_.back().size() + size > latest_.back().capacity())
-        latest_.emplace_back().reserve(std::max(size, console_block_bytes));
-    latest_.back().append(start).append(rest);
-    latest_bytes_ += size;
-    while (latest_.size() > 1 && latest_bytes_ > most_bytes_ - most_bytes_ / 4) {
-        retire(latest_.front());
-        latest_bytes_ -= latest_.front().size();
-        latest_.pop_front();
+void KeptConsole::append(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const std::uint64_t end = sizes_->latest_end;
+        if (end - sizes_->latest_begin == ring_bytes_) retire_block();
+        const std::uint64_t room =
+            std::min(ring_bytes_ - (end - sizes_->latest_begin), ring_bytes_ - (end % ring_bytes_));
+        const std::size_t copied = bytes.copy(ring_.get() + (end % ring_bytes_), room);
+        bytes.remove_prefix(copied);
+        sizes_->latest_end = end + copied;
     }
 }
 
-void KeptConsole::retire(const std::string& block) {
-    const bool is_start = gap_bytes_ == 0 && early_.size() < most_bytes_ / 16;
-    if (is_start || (early_.size() < most_bytes_ / 4 && speaks_of_an_error(block))) {
-        mark_gap();
-        early_ += block;
-    } else {
-        gap_bytes_ += block.size();
+// Frees the oldest lines of the ring. They move to the early part if they are worth it.
+void KeptConsole::retire_block() {
+    const std::uint64_t begin = sizes_->latest_begin;
+    const std::uint64_t latest_end = sizes_->latest_end;
+    std::uint64_t end = begin + std::min<std::uint64_t>(console_block_bytes, ring_bytes_ / 16);
+    while (end < latest_end && ring_.get()[(end - 1) % ring_bytes_] != '\n') ++end;
+    const std::uint64_t early_bytes = sizes_->early_bytes;
+    if (early_bytes + (end - begin) <= early_room_bytes_) {
+        std::string block = gap_mark();
+        const bool is_start = block.empty() && early_bytes < early_room_bytes_ / 4;
+        append_latest(block, end);
+        if ((is_start || speaks_of_an_error(block)) && early_bytes + block.size() <= early_room_bytes_) {
+            sizes_->early_bytes += block.copy(early_.get() + early_bytes, block.size());
+            sizes_->early_end = end;
+        }
     }
+    sizes_->latest_begin = end;
 }
 
-void KeptConsole::mark_gap() {
-    if (gap_bytes_ > 0)
-        early_ += fmt::format("[npudiag kept no copy of {} bytes here]\n", std::exchange(gap_bytes_, 0));
+void KeptConsole::append_latest(std::string& text, std::uint64_t end) const {
+    const std::uint64_t at = sizes_->latest_begin % ring_bytes_;
+    const std::uint64_t size = end - sizes_->latest_begin;
+    const std::uint64_t before_wrap = std::min(size, ring_bytes_ - at);
+    text.reserve(text.size() + size);
+    text.append(ring_.get() + at, before_wrap).append(ring_.get(), size - before_wrap);
 }
 
-std::string KeptConsole::take_text() {
-    mark_gap();
-    std::string text = std::exchange(early_, {});
-    text.reserve(text.size() + std::exchange(latest_bytes_, 0));
-    for (; !latest_.empty(); latest_.pop_front()) text += latest_.front();
-    return text;
+std::string KeptConsole::gap_mark() const {
+    if (sizes_->latest_begin <= sizes_->early_end) return "";
+    return fmt::format("[npudiag kept no copy of {} bytes here]\n", sizes_->latest_begin - sizes_->early_end);
+}
+
+std::string KeptConsole::text() const {
+    std::string whole = std::string(early_.get(), sizes_->early_bytes) + gap_mark();
+    append_latest(whole, sizes_->latest_end);
+    return whole;
 }
 
 }  // namespace npudiag::host

@@ -3,27 +3,32 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <termios.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <climits>
 #include <cstdlib>
 #include <cstring>
 
+#include "launch/shared_memory.hpp"
 #include "npudiag/say.hpp"
 
 namespace npudiag::host {
+namespace {
 
-std::shared_ptr<Passage::State> Passage::state_that_forks_share() {
-    void* const memory = mmap(nullptr, sizeof(State), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED) throw_errno(phrase("cannot make a pipe"));
-    return {new (memory) State, [](State* state) { munmap(state, sizeof(State)); }};
-}
+// No text in UTF-8 or GBK has this byte.
+constexpr char unwritten = '\xff';
 
-Passage::Passage(int target) : target_(fcntl(target, F_DUPFD_CLOEXEC, 0)), is_terminal_(isatty(target) != 0) {
+}  // namespace
+
+Passage::Passage(int target)
+    : target_(fcntl(target, F_DUPFD_CLOEXEC, 0)),
+      is_terminal_(isatty(target) != 0),
+      state_(memory_that_forks_share<State>()) {
+    state_->block.fill(unwritten);
     if (!target_) throw_errno(phrase("cannot make a pipe"));
     if (is_terminal_) {
         open_terminal();
@@ -103,6 +108,12 @@ bool Passage::pass_on() {
     return true;
 }
 
+void Passage::hold(std::size_t size) {
+    state_->begin = gets_packets_ ? 1 : 0;
+    state_->is_kept = false;
+    state_->end = size;
+}
+
 bool Passage::take_in_hand() {
     std::array<pollfd, 2> ends{{{relays_end(), POLLIN, 0}, {target(), 0, 0}}};
     if (poll(ends.data(), ends.size(), -1) < 0) return true;
@@ -111,8 +122,7 @@ bool Passage::take_in_hand() {
     const ssize_t got = read(relays_end(), state_->block.data(), state_->block.size());
     const bool goes_on = got > 0 || (got < 0 && errno == EINTR);
     if (got > 0) {
-        state_->begin = gets_packets_ ? 1 : 0;
-        state_->end = static_cast<std::size_t>(got);
+        hold(static_cast<std::size_t>(got));
         if (gets_packets_ && (state_->block.front() & TIOCPKT_IOCTL) != 0) copy_modes();
     }
     state_->is_reading = false;
@@ -123,9 +133,11 @@ void Passage::pump(const std::function<void(std::string_view)>& on_bytes) {
     for (bool goes_on = true; goes_on; goes_on = goes_on && take_in_hand()) {
         if (state_->end == 0) continue;
         const std::string_view bytes(state_->block.data() + state_->begin, state_->end - state_->begin);
+        // First, as the write may wait for long.
+        if (!state_->is_kept.exchange(true)) on_bytes(bytes);
         goes_on = pass_on();
-        on_bytes(bytes);
         state_->moved_bytes += bytes.size();
+        std::fill_n(state_->block.data(), state_->end.load(), unwritten);
         state_->end = 0;
     }
     state_->has_ended = true;
@@ -135,7 +147,9 @@ void Passage::pump(const std::function<void(std::string_view)>& on_bytes) {
 }
 
 void Passage::note_kill() {
-    if (state_->is_reading.exchange(false)) state_->write_error = EOWNERDEAD;
+    const std::string_view block(state_->block.data(), state_->block.size());
+    if (state_->is_reading && state_->end == 0) hold(block.find_last_not_of(unwritten) + 1);
+    state_->is_reading = false;
 }
 
 bool Passage::is_idle() const {

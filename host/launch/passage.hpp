@@ -34,7 +34,7 @@ public:
     std::uint64_t moved_bytes() const { return state_->moved_bytes; }
     // The errno of a write that failed while the reader was there, or 0.
     int write_error() const { return state_->write_error; }
-    // After the pump was killed. The next one passes on what it had in hand, unless it died within its read.
+    // After the pump was killed. The next one passes on what it had in hand.
     void note_kill();
 
 private:
@@ -42,21 +42,23 @@ private:
     void copy_modes() const;
     // False if nothing more will come.
     bool take_in_hand();
+    void hold(std::size_t size);
     // False if the reader has gone.
     bool pass_on();
     std::size_t bytes_to_write() const;
 
     struct State {
+        // Between two reads it is all `unwritten`, which tells how far a read got whose result was lost.
         std::array<char, 1U << 16U> block{};
         // What of the block is in hand: read, and not yet written.
         std::atomic<std::size_t> begin = 0;
         std::atomic<std::size_t> end = 0;
+        std::atomic<bool> is_kept = false;  // on_bytes has had it
         std::atomic<bool> is_reading = false;
         std::atomic<bool> has_ended = false;
         std::atomic<std::uint64_t> moved_bytes = 0;
         std::atomic<int> write_error = 0;
     };
-    static std::shared_ptr<State> state_that_forks_share();
 
     Descriptor target_;
     Descriptor jobs_end_;
@@ -64,7 +66,7 @@ private:
     bool is_terminal_ = false;
     bool is_pipe_ = false;
     bool gets_packets_ = false;
-    std::shared_ptr<State> state_ = state_that_forks_share();
+    std::shared_ptr<State> state_;
 };
 
 }  // namespace npudiag::host

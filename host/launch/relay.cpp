@@ -16,7 +16,6 @@
 #include <thread>
 
 #include "launch/job_signals.hpp"
-#include "launch/kept_console.hpp"
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 
@@ -47,10 +46,8 @@ void rename_relay(const std::vector<std::string>& command) {
 
 class RelayProcess {
 public:
-    RelayProcess(std::vector<Passage>& passages, int control, std::uint64_t most_kept_bytes)
-        : passages_(passages), control_(control), kept_(most_kept_bytes), unfinished_(passages.size()) {
-        for (const Passage& passage : passages_) kept_->add_gap(passage.moved_bytes());
-    }
+    RelayProcess(std::vector<Passage>& passages, int control, std::optional<KeptConsole>& kept)
+        : passages_(passages), control_(control), kept_(kept), unfinished_(passages.size()) {}
 
     [[noreturn]] void run() {
         std::vector<int> needed{control_};
@@ -63,7 +60,7 @@ public:
         answer(0);
         serve();
         close(control_);
-        take_console();
+        stop_keeping();
         for (std::thread& thread : pumps) thread.join();
         _exit(0);
     }
@@ -100,11 +97,11 @@ private:
         }
     }
 
-    std::string take_console() {
+    void stop_keeping() {
         const std::lock_guard lock(mutex_);
-        if (!kept_) return "";
+        if (!kept_) return;
         for (std::string& line : unfinished_) kept_->end_line(line);
-        return std::exchange(kept_, std::nullopt)->take_text();
+        kept_.reset();
     }
 
     void finish(bool has_failed) {
@@ -120,15 +117,15 @@ private:
             while (!passage.is_idle() && passage.moved_bytes() < enough) std::this_thread::sleep_for(1ms);
             write_error = std::max(write_error, passage.write_error());
         }
+        stop_keeping();
         answer(static_cast<std::uint8_t>(write_error));
-        if (has_failed) write_all(control_, take_console(), "");
     }
 
     std::vector<Passage>& passages_;
     int control_;
     pid_t launch_ = getppid();
     std::mutex mutex_;
-    std::optional<KeptConsole> kept_;
+    std::optional<KeptConsole>& kept_;
     std::vector<std::string> unfinished_;
 };
 
@@ -140,7 +137,7 @@ bool is_readable_within(int descriptor, int milliseconds) {
 }  // namespace
 
 Relay::Relay(std::uint64_t most_kept_bytes, std::vector<std::string> command)
-    : most_kept_bytes_(most_kept_bytes), command_(std::move(command)) {
+    : kept_(most_kept_bytes), command_(std::move(command)) {
     passages_.emplace_back(STDOUT_FILENO);
     if (!are_one_file(STDOUT_FILENO, STDERR_FILENO)) passages_.emplace_back(STDERR_FILENO);
     start();
@@ -156,7 +153,7 @@ void Relay::start() {
     if (relay < 0) throw_errno(phrase("cannot start a process"));
     if (relay == 0) {
         rename_relay(command_);
-        RelayProcess process(passages_, far_end.get(), most_kept_bytes_);
+        RelayProcess process(passages_, far_end.get(), kept_);
         try {
             process.run();
         } catch (const std::exception&) {
@@ -219,9 +216,8 @@ std::optional<RelayedOutput> Relay::finish(bool has_failed) {
     std::uint8_t error = 0;
     if (recv(control_.get(), &error, 1, 0) != 1) error = EOWNERDEAD;
     output.write_error = std::max<int>(error, write_error_);
-    std::array<char, 1U << 16U> block{};
-    for (ssize_t got = 0; (got = recv(control_.get(), block.data(), block.size(), 0)) > 0;)
-        output.console.append(block.data(), static_cast<std::size_t>(got));
+    if (const std::optional<KeptConsole> kept = std::exchange(kept_, std::nullopt); kept && has_failed)
+        output.console = kept->text();
     return output;
 }
 

@@ -9,13 +9,14 @@
 #include <string>
 #include <vector>
 
+#include "launch/kept_console.hpp"
 #include "launch/passage.hpp"
 
 namespace npudiag::host {
 
 struct RelayedOutput {
     std::string console;
-    int write_error = 0;  // EOWNERDEAD if a relay was killed just as it took output
+    int write_error = 0;  // EOWNERDEAD if the relay was killed after the job had ended
 };
 
 class Relay {
@@ -44,7 +45,7 @@ public:
 private:
     void start();
 
-    std::uint64_t most_kept_bytes_;
+    std::optional<KeptConsole> kept_;
     std::vector<std::string> command_;
     // One, if standard output and standard error are the same file: only so is their order kept.
     std::vector<Passage> passages_;

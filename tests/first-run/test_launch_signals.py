@@ -6,6 +6,7 @@ import shlex
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -92,12 +93,13 @@ def test_sigkill_reaches_the_job(npudiag):
         assert process.stdout.read() == b""
 
 
-def kill_the_relay(launch):
+def kill_the_relay(launch, when_idle=True):
     def relays():
         return [pid for pid in children_of(launch.pid) if Path(f"/proc/{pid}/comm").read_text() == "job-output\n"]
 
     (relay,) = relays()
-    wait_until(lambda: all(state_of(int(task.name)) == "S" for task in Path(f"/proc/{relay}/task").iterdir()))
+    if when_idle:
+        wait_until(lambda: all(state_of(int(task.name)) == "S" for task in Path(f"/proc/{relay}/task").iterdir()))
     os.kill(relay, signal.SIGKILL)
     wait_until(lambda: state_of(relay) == "X" and relays())
 
@@ -120,6 +122,28 @@ def test_a_relay_that_is_killed_with_output_in_hand_loses_none(npudiag):
         kill_the_relay(process)
         out, errors = process.stdout.read(), process.stderr.read()
     assert (process.returncode, errors) == (0, b"") and out.split() == [b"%d" % n for n in range(1, 200001)]
+
+
+def test_what_a_killed_relay_had_kept_is_diagnosed(npudiag):
+    script = "echo ValueError: odd width; echo over; read line; exit 1"
+    with start(npudiag, "launch", "--", "sh", "-c", script, bufsize=0) as process:
+        assert b"over\n" in process.stdout
+        kill_the_relay(process)
+        errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 1 and b"ValueError: odd width" in errors
+
+
+def test_relays_that_are_killed_at_any_moment_lose_no_line(npudiag):
+    script = 'i=0; while [ ! -e stop ]; do seq $i $((i + 49999)); i=$((i + 50000)); done; echo $i >stop'
+    with start(npudiag, "launch", "--", "sh", "-c", script) as process, ThreadPoolExecutor() as pool:
+        process.stdout.peek(1)
+        out = pool.submit(process.stdout.read)
+        for _ in range(30):
+            kill_the_relay(process, when_idle=False)
+        npudiag.write("stop", "")
+        lines = set(out.result(120).split())
+        assert (process.wait(60), process.stderr.read()) == (0, b"")
+    assert all(b"%d" % number in lines for number in range(int((npudiag.folder / "stop").read_text())))
 
 
 def test_a_job_that_is_stopped_and_continued_by_itself_does_not_stop_us(npudiag):

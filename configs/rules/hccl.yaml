@@ -21,7 +21,10 @@ rules:
             'Task run failed…TASK_NOTIFY_WAIT]', '[Timeout][AIV]Task run failed', 'missionError[…CCU Mission Task Killed']
     cause: A peer never joined the collective. The stall began one timeout, by default about 30 minutes, before this line.
     look_at: peer
-    fix: Find the rank that failed or stalled first. Raise HCCL_EXEC_TIMEOUT only for a long pause that you know of.
+    facts: &lost_peer 'Cluster Exception Location[IP/ID]:[{lost_address:text}/{lost_device:number}]'
+    fix:
+      - &go_to_lost_peer 'HCCL''s heartbeat names device {lost_device} of {lost_address}: read the logs of its process.'
+      - Find the rank that failed or stalled first. Raise HCCL_EXEC_TIMEOUT only for a long pause that you know of.
     examples:
       match:
         - 'Task run failed, base information is streamID:[5], taskID[9], taskType[Notify Wait], tag[AllReduce_g]'
@@ -38,7 +41,8 @@ rules:
     match: ['Cluster Exception Location[IP/ID]', Transport init error, '[Recv][RaSocket]…recv fail']
     cause: The peer exited, hangs, or is cut off.
     look_at: peer
-    fix: Go to the peer that the line names, and read its logs.
+    facts: *lost_peer
+    fix: [*go_to_lost_peer, 'Go to the peer that the line names, and read its logs.']
     examples:
       match: 'Cluster Exception Location[IP/ID]:[192.0.2.1/3], ExceptionType:[Heartbeat Lost Occurred]'
       no_match: Transport init success

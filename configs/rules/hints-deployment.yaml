@@ -175,6 +175,14 @@ hints:
       healthy.
     example: 'Allocate failed due to rpc error: made'
 
+  - id: hint-slurm-cancelled
+    match: '*** … CANCELLED AT '
+    cause: Somebody cancelled the job with scancel, or Slurm did because another of its tasks failed.
+    fix: >-
+      `sacct -j JOB -o JobID,State%30` shows who cancelled it. If the job had hung, analyse the logs of all its nodes
+      together.
+    example: 'slurmstepd: error: *** JOB 7 ON node-a CANCELLED AT 2026-03-02T08:00:00 ***'
+
   - id: hint-chip-not-detected
     match:
       - Get chip info failed

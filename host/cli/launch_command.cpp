@@ -54,7 +54,7 @@ int watch_job(const Settings& settings, const Arguments& command) {
                     say("a part of the job's output may be missing, as the process that passes it on was killed"));
             } else if (output->write_error != 0) {
                 log(LogLevel::warning, say("some of the job's output could not be written: {cause}",
-                                           {{"cause", std::strerror(output->write_error)}}));
+                                           {{"cause", Text(std::strerror(output->write_error))}}));
             }
             job.console = std::move(output->console);
             if (has_failed) diagnose(settings, job);

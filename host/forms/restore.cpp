@@ -45,7 +45,7 @@ bool drop_own_reports(std::string& text) {
 // A report's own wrapping must not pass for a terminal's.
 std::optional<RestoredText> restored_paste(std::string text) {
     const bool had_reports = drop_own_reports(text);
-    for (const auto form : {page_text, oldest_first, unwrapped_lines}) {
+    for (const auto form : {page_text, oldest_first, without_line_numbers, unwrapped_lines}) {
         if (std::optional<RestoredText> restored = form(text)) {
             restored->had_reports = had_reports;
             return restored;

@@ -21,6 +21,7 @@ std::optional<RestoredText> exported_lines(std::string_view text);
 bool may_be_export(std::string_view start);
 
 std::optional<RestoredText> page_text(std::string_view text);
+std::optional<RestoredText> without_line_numbers(std::string_view text);
 std::optional<RestoredText> unwrapped_lines(std::string_view text);
 std::optional<RestoredText> oldest_first(std::string_view text);
 

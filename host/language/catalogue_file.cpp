@@ -124,7 +124,8 @@ std::vector<std::string> parse_catalogue(std::string_view content, const std::st
 std::vector<std::string> read_catalogue(const std::string& path, Translations& into) {
     if (const auto content = kit::read_file(path, most_catalogue_bytes)) return parse_catalogue(*content, path, into);
     if (errno == ENOENT) return {};
-    return {say("cannot read {path}: {cause}", {{"path", path}, {"cause", std::generic_category().message(errno)}})};
+    return {
+        say("cannot read {path}: {cause}", {{"path", path}, {"cause", Text(std::generic_category().message(errno))}})};
 }
 
 std::string plugin_catalogue(const std::string& plugin_path, std::string_view language) {

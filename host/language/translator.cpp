@@ -18,6 +18,26 @@ constexpr std::size_t most_text_parts = 100'000;
 // Listed for the catalogue: what say_list() is given to put between items.
 [[maybe_unused]] constexpr std::array list_separators{phrase(", "), phrase("; "), phrase(" and "), phrase(" or ")};
 
+// And the system's usual errors. glibc would translate them only where a locale is installed.
+[[maybe_unused]] constexpr std::array system_errors{phrase("No such file or directory"),
+                                                    phrase("Permission denied"),
+                                                    phrase("Operation not permitted"),
+                                                    phrase("Is a directory"),
+                                                    phrase("Not a directory"),
+                                                    phrase("File exists"),
+                                                    phrase("No space left on device"),
+                                                    phrase("Disk quota exceeded"),
+                                                    phrase("File too large"),
+                                                    phrase("Read-only file system"),
+                                                    phrase("Input/output error"),
+                                                    phrase("Too many open files"),
+                                                    phrase("Too many levels of symbolic links"),
+                                                    phrase("File name too long"),
+                                                    phrase("Cannot allocate memory"),
+                                                    phrase("Resource temporarily unavailable"),
+                                                    phrase("Stale file handle"),
+                                                    phrase("Exec format error")};
+
 bool has_letters(std::string_view text) { return std::ranges::any_of(text, is_letter); }
 
 // Chinese has no space between its own characters, and one next to a Latin word. A pattern cannot know with which of
@@ -79,7 +99,8 @@ public:
         const auto add = [&](std::string_view piece, bool is_argument) {
             if (piece.empty()) return;
             const auto translated = is_argument ? of_argument(arguments[piece], depth + 1) : std::nullopt;
-            const bool is_text = translated || (is_argument && arguments[piece].is_object());
+            const bool is_text =
+                translated || (is_argument && arguments[piece].is_object() && !arguments[piece].has("quoted"));
             const std::string shown = translated    ? *translated
                                       : is_argument ? detail::english_of(arguments[piece])
                                                     : std::string(piece);
@@ -99,7 +120,7 @@ private:
     // A plain string is data, unless say() made it: an error's what() or a record's member has lost its type.
     std::optional<std::string> of_argument(const Json& argument, int depth) {
         if (argument.is_string()) return of_text(argument.string(), false, depth);
-        if (!argument.is_object()) return std::nullopt;
+        if (!argument.is_object() || argument.has("quoted")) return std::nullopt;
         return argument.has("items") ? of_list(argument, depth) : of_text(argument["text"].string(), true, depth);
     }
 

@@ -85,7 +85,7 @@ InputProblem unread_path(const std::string& given, const std::error_code& error)
         path,
         say(error ? "{path} was not read: cannot open {given}: {cause}."
                   : "{path} was not read: {given} holds nothing that an analyzer reads.",
-            {{"path", path}, {"given", given}, {"cause", error.message()}}),
+            {{"path", path}, {"given", given}, {"cause", Text(error.message())}}),
         phrase(
             "The first failure may be in logs that were not read. Check where the job writes them on that machine.")};
 }

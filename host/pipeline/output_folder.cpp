@@ -32,7 +32,7 @@ std::optional<std::string> make_timed_folder(const std::string& parent) {
 
 std::string make_default_folder() {
     if (const auto here = make_timed_folder("")) return *here;
-    const std::string cause = std::generic_category().message(errno);
+    const Text cause(std::generic_category().message(errno));
     std::error_code error;
     const std::string temporary = std::filesystem::temp_directory_path(error) / "";
     const auto elsewhere = error ? std::nullopt : make_timed_folder(temporary);
@@ -55,7 +55,8 @@ bool make_named_folder(std::filesystem::path folder) {
     if (mkdir(folder.c_str(), private_folder) == 0) return true;
     if (!error) error.assign(errno, std::generic_category());
     if (std::error_code absent; std::filesystem::is_directory(folder, absent)) return false;
-    throw WrongCall(say("cannot make the output folder {name}: {cause}", {{"name", name}, {"cause", error.message()}}));
+    throw WrongCall(
+        say("cannot make the output folder {name}: {cause}", {{"name", name}, {"cause", Text(error.message())}}));
 }
 
 void list_files(const std::filesystem::path& folder, std::vector<std::string>& files) {
@@ -85,9 +86,10 @@ OutputFolder::OutputFolder(const std::string& asked_for)
     // Of two runs that both found it empty, only one makes this file. A folder that was there keeps its mode, so
     // whatever is put straight into it is private by itself.
     if (!Descriptor(open((*this / store_name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) {
-        throw WrongCall(errno == EEXIST ? not_empty
-                                        : say("cannot write in {name}: {cause}",
-                                              {{"name", name_}, {"cause", std::generic_category().message(errno)}}));
+        throw WrongCall(errno == EEXIST
+                            ? not_empty
+                            : say("cannot write in {name}: {cause}",
+                                  {{"name", name_}, {"cause", Text(std::generic_category().message(errno))}}));
     }
 }
 

@@ -118,7 +118,7 @@ private:
         if (!is_new(path)) return;
         std::error_code ignored;
         if (const std::error_code error = opening_error(path)) {
-            unread_.push_back(say("{path} was not read: {cause}.", {{"path", path}, {"cause", error.message()}}));
+            unread_.push_back(say("{path} was not read: {cause}.", {{"path", path}, {"cause", Text(error.message())}}));
         } else if (is_machines
                        ? std::filesystem::is_regular_file(path, ignored) || std::filesystem::is_directory(path, ignored)
                        : holds_a_file(path)) {

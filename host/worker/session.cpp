@@ -64,7 +64,7 @@ const char* Session::output_folder() {
     if (job_.output_folder.empty()) throw AbiViolation(phrase("called output_folder outside scan and conclude"));
     if (mkdir(job_.output_folder.c_str(), 0700) == 0 || errno == EEXIST) return job_.output_folder.c_str();
     set_error(say("cannot make {path}: {cause}",
-                  {{"path", job_.output_folder}, {"cause", std::generic_category().message(errno)}}));
+                  {{"path", job_.output_folder}, {"cause", Text(std::generic_category().message(errno))}}));
     return nullptr;
 }
 

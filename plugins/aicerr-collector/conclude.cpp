@@ -113,7 +113,8 @@ public:
         : run_(run),
           incidents_(std::move(incidents)),
           dumps_(dump_records(run, incidents_)),
-          counts_(counts_by_job(incidents_, kit::Rulings(run))) {}
+          rulings_(run),
+          counts_(counts_by_job(incidents_, rulings_)) {}
 
     void report_all() {
         run_.records(kit::judge_name, kit::suspect_card_record_kind, [&](const npudiag::Record& record) {
@@ -121,26 +122,34 @@ public:
             const npudiag::Finding finding = suspect_card_finding(card);
             run_.report(finding);
             for (const Json& fault : card["faults"].items())
-                advice_on_cards_[fault["event"].unsigned_integer()] = {Text(finding.advice), card["likely"].boolean()};
+                advice_by_event_[fault["event"].unsigned_integer()] = {Text(finding.advice), card["likely"].boolean()};
         });
+        defer_to_peers();
         defer_to_machine_events();
         for (std::size_t number = 0; number < incidents_.size(); ++number) report(number);
         if (write_failure_) std::rethrow_exception(write_failure_);
     }
 
 private:
+    void defer_to_peers() {
+        const Text advice = npudiag::say(
+            "HCCL reports a collective in AIV mode that timed out, so do not debug this kernel. Find the rank that "
+            "failed or stalled first: analyse the logs of all ranks together.");
+        for (const Waiting& incident : incidents_) {
+            if (rulings_.of(incident.id).only_waited) advice_by_event_[incident.id] = {advice, true};
+        }
+    }
+
     void defer_to_machine_events() {
         std::set<npudiag::RecordId> tied;
         run_.records(kit::judge_name, kit::tie_record_kind, [&](const npudiag::Record& record) {
             const kit::Tie tie = kit::Tie::from_json(kit::parse_json(record.json));
             if (!tie.how.empty()) tied.insert(tie.event);
         });
-        if (tied.empty()) return;
-        const kit::Rulings rulings(run_);
         const Text advice = npudiag::say(
             "Deal with the machine's fault first. Suspect the kernel only if it stops on a sound card too.");
         for (const Waiting& incident : incidents_) {
-            if (tied.contains(rulings.of(incident.id).follows)) advice_on_cards_[incident.id] = {advice, true};
+            if (tied.contains(rulings_.of(incident.id).follows)) advice_by_event_[incident.id] = {advice, true};
         }
     }
 
@@ -159,7 +168,7 @@ private:
         if (const auto count = counts_.find(number); count != counts_.end())
             fault.verdict = npudiag::say_list({message, count->second}, " ");
         if (!machine.empty()) fault.facts.set("machine", machine);
-        if (const auto card = advice_on_cards_.find(waiting.id); card != advice_on_cards_.end()) {
+        if (const auto card = advice_by_event_.find(waiting.id); card != advice_by_event_.end()) {
             const auto& [advice, replaces] = card->second;
             fault.advice = replaces ? advice : npudiag::say_list({advice, Text(fault.advice)}, " ");
         }
@@ -209,8 +218,9 @@ private:
     const npudiag::Run& run_;
     std::vector<Waiting> incidents_;
     std::map<std::string, std::string> dumps_;
+    kit::Rulings rulings_;
     std::map<std::size_t, Text> counts_;
-    std::map<npudiag::RecordId, std::pair<Text, bool>> advice_on_cards_;
+    std::map<npudiag::RecordId, std::pair<Text, bool>> advice_by_event_;
     std::exception_ptr write_failure_;
 };
 

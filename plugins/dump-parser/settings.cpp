@@ -40,7 +40,7 @@ KernelTypes read_kernel_json(const std::string& path) {
     const std::optional<std::string> content = kit::read_file(path, max_kernel_json_bytes);
     if (!content) {
         throw UsageError(say("--kernel-json: cannot read {path}: {cause}",
-                             {{"path", path}, {"cause", std::generic_category().message(errno)}}));
+                             {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
     }
     try {
         if (auto types = parse_kernel_json(*content, kit::base_name(path))) return std::move(*types);

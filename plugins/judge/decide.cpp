@@ -87,7 +87,8 @@ private:
     }
 
     static kit::Ruling ruling_on(const Weighed& weighed, RecordId first_rank_id) {
-        kit::Ruling ruling{.event = weighed.event->id, .is_note = weighed.cause != nullptr};
+        kit::Ruling ruling{
+            .event = weighed.event->id, .is_note = weighed.cause != nullptr, .only_waited = weighed.only_waited};
         if (weighed.follows != nullptr) ruling.follows = weighed.follows->id;
         if (weighed.follows_first_rank) ruling.follows = first_rank_id;
         if (const StoredEvent* cause = weighed.cause)

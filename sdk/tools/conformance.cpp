@@ -37,8 +37,8 @@ constexpr std::array<RunCheck, 5> run_checks{{{"sample", check_sample},
 std::vector<NamedCheck> check_symbols(const std::string& path) {
     auto elf = kit::read_file(path, std::size_t{2} << 30U);
     if (!elf)
-        throw WrongCall(
-            say("cannot read {path}: {cause}", {{"path", path}, {"cause", std::generic_category().message(errno)}}));
+        throw WrongCall(say("cannot read {path}: {cause}",
+                            {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
     try {
         const DynamicSymbols symbols = read_dynamic_symbols(std::move(*elf));
         return {{"exports", check_exports(symbols)}, {"portability", check_portability(symbols)}};

@@ -123,8 +123,20 @@ def test_the_timeout_of_one_aiv_kernel_is_no_fault_of_its_rank(npudiag, wait):
     rank.log(899.5, "Kernel task happen error, retCode=0x30, [vector core timeout].", module="RUNTIME")
     wait(rank)
     assert 0 not in [facts["rank"] for facts in named(npudiag)]
-    verdict = npudiag.json("analyze", "job").report["verdict"]
-    assert "likely only waited for another rank: look first at rank 1, rank 2, rank 3." in verdict
+    result = npudiag.json("analyze", "job")
+    assert "likely only waited for another rank: look first at rank 1, rank 2, rank 3." in result.report["verdict"]
+    alone = npudiag.json("analyze", *(npudiag.folder / "job").rglob("plog-500_*"))
+    assert "likely only waited for another rank" in alone.report["verdict"]
+    for one in (result, alone):
+        assert "do not debug this kernel" in one.findings("aicore-error")[0]["advice"]
+
+
+def test_a_timeout_that_names_a_lost_peer_is_one_error(npudiag):
+    result = npudiag.json("analyze", npudiag.write("a.log", (
+        "EI0002: [PID: 700] 2026-09-01-10:00:05.100.200 The wait execution of the Notify register times out.\n"
+        "    Cluster Exception Location[IP/ID]:[192.0.2.1/3], ExceptionType:[Heartbeat Lost Occurred]\n")))
+    (error,) = [finding for finding in result.findings() if finding["severity"] == "error"]
+    assert error["rule"] == "hccl-notify-timeout" and "device 3 of 192.0.2.1" in error["advice"]
 
 
 def test_the_peer_that_a_console_gives_for_an_aiv_task_is_not_blamed(npudiag):

@@ -46,6 +46,12 @@ FAILED = {
         "odd width",
     ),
     "paddle's signal": ("FatalError: `Segmentation fault` is detected by the system.\n", "process-crashed", "SIGSEGV"),
+    "a Chinese colon": ("KeyError：'labels'\n", "python-exception", "labels"),
+    "scancel": (
+        "slurmstepd: error: *** JOB 7 ON node-a CANCELLED AT 2026-03-02T08:00:00 ***\n",
+        "last-error",
+        "Somebody cancelled",
+    ),
     "message below": (traceback("ValueError: \nthe width is odd"), "python-exception", "the width is odd"),
     "cut short": (traceback("").rsplit("\n", 3)[0] + "\n", "python-exception", "cut before the exception"),
     "chained": (

@@ -41,6 +41,9 @@ FORMS = {
     "wrapped-73.log": wrapped(73),
     "compose.log": each("job-1  | {line}"),
     "srun.log": each(" 3: {line}"),
+    "vim.txt": each("{number:4} {line}"),
+    "blog.txt": "It fails so:\n" + each("{number} {line}"),
+    "bat.txt": each("{number:4} │ {line}"),
     "pdsh.log": each("node-07: {line}"),
     "journal.log": each("Mar 02 08:00:00 node07 start.sh[42]: {line}"),
     "grep.txt": each("./logs/a.log:{number}:{line}"),
@@ -200,3 +203,18 @@ def test_a_log_that_a_run_wrote_among_the_tests_is_read(npudiag):
 def test_a_folder_of_source_alone_is_not_called_free_of_errors(npudiag):
     npudiag.write("project/a.py", OOM)
     assert npudiag.json("analyze", "project").report["verdict"].startswith("No log was found")
+
+
+def test_a_long_line_that_srun_has_cut_is_whole_again(npudiag):
+    line = "RuntimeError: " + "x" * 1000 + " NPU out of memory. Tried to allocate 2.00 GiB (NPU 0; 60.00 GiB total)"
+    whole = analyze(npudiag, traceback(line, " 3: "))
+    assert errors(whole)[0]["rule"] == "torch-oom"
+    assert diagnosis(analyze(npudiag, traceback(f"{line[:1024]}\n 3: {line[1024:]}", " 3: ")
+                             .replace(" 3:  3: ", " 3: "))) == diagnosis(whole)
+
+
+def test_a_warning_in_a_cell_that_ended_well_leaves_no_doubt(npudiag):
+    warning = "[WARNING] CORE(7,e7ff,python):2026-03-02-08:00:00.000.000 [made.cc:9] Find] Open failed, path[/tmp/a]\n"
+    assert analyze(npudiag, warning).findings("unclear-ending")
+    path = npudiag.write("job.ipynb", notebook({"outputs": [{"output_type": "stream", "text": warning}]}))
+    assert npudiag.json("analyze", path).findings() == []

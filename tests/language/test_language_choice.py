@@ -56,7 +56,7 @@ def test_help_has_the_same_flags_in_chinese(npudiag, command):
     (["analyze", "--format"], "选项 '--format' 缺少参数"),
     (["analyze", ".", "--jobs", "x"], "--jobs：'x' 无效，应为整数"),
     (["run", "dump-parser", "--shape", "x"], "dump-parser：--shape：'x' 无效，应写成 1,3,224,224 的形式"),
-    (["report", "none"], "无法打开 none：No such file or directory"),
+    (["report", "none"], "无法打开 none：文件或目录不存在"),
 ])
 def test_an_error_in_the_call_is_chinese(npudiag, arguments, error):
     result = npudiag(*arguments, env={"LANG": "zh_CN.UTF-8"})

@@ -63,7 +63,7 @@ def test_machines_with_different_languages_merge(npudiag):
     npudiag("analyze", "b", "-o", "run-b", "--node", "b", *ZH)
     merged = npudiag.json("merge", "run-a", "run-b", *ZH)
     assert all(is_chinese(finding["message"]) for finding in merged.findings())
-    assert merged.findings("damaged-input")[0]["message"].startswith("b/job.log.gz 是不完整的 gzip 文件")
+    assert merged.findings("damaged-input")[0]["message"].startswith("b/job.log.gz 不完整")
     assert not is_chinese(npudiag("report", merged.out, "--all").stdout)
 
 

@@ -41,6 +41,12 @@ TEST_CASE_FIXTURE(Listening, "a text as an argument is translated, and a plain s
     CHECK(chinese(say("{who} stopped.", {{"who", "日志/{who}"}})) == "日志/{who} 已中止。");
 }
 
+TEST_CASE_FIXTURE(Listening, "quoted words stay, though the run has said the same") {
+    const std::string words = say("Check {what}.", {{"what", "x"}});
+    CHECK(chinese(say("{who} (hung)", {{"who", words}})) == "请检查x。（卡死）");
+    CHECK(chinese(say("{who} stopped.", {npudiag::quoted("who", words)})) == "Check x. 已中止。");
+}
+
 TEST_CASE_FIXTURE(Listening, "spaces stand only between Chinese and Latin words") {
     const Text check = say("Check {what}.", {{"what", say("the plog")}});
     CHECK(chinese(say_list({check, say("{who} stopped.", {{"who", "Add"}})}, " ")) == "请检查 plog。Add 已中止。");

@@ -31,9 +31,9 @@ std::string assert_cause(const Assert& failed) {
     // Assertion `CONDITION' TEXT, where the text may be missing.
     std::string_view quote = kit::trim(kit::after(failed.text, "' ").value_or(""));
     if (quote.empty() || quote == "failed.") quote = text_between(failed.text, "`", "'");
-    const std::vector<Argument> parts{{"place", place},
-                                      {"words", std::string(npudiag::utf8_prefix(quote, longest_quote_bytes)) +
-                                                    (quote.size() > longest_quote_bytes ? "..." : "")}};
+    const std::string words = std::string(npudiag::utf8_prefix(quote, longest_quote_bytes)) +
+                              (quote.size() > longest_quote_bytes ? "..." : "");
+    const std::vector<Argument> parts{{"place", place}, npudiag::quoted("words", words)};
     if (quote.empty()) return say(place.empty() ? "its assert failed" : "its assert at {place} failed", parts);
     return say(place.empty() ? "its assert failed with \"{words}\"" : "its assert at {place} failed with \"{words}\"",
                parts);

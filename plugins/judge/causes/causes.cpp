@@ -68,6 +68,7 @@ public:
         for (const StoredEvent* event : events) {
             faults_.add(event);
             if (event->role == EventRole::root && event->has(Trait::stops_kernel)) keep_first(kernel_stopper_, event);
+            if (event->role == EventRole::victim) keep_first(first_wait_, event);
             if (is_told_kernel_fault(*event)) keep_first(first_on_device_[event->process.device], event);
         }
     }
@@ -99,7 +100,9 @@ private:
         for (const StoredEvent* own : {faults_.fault, faults_.root, faults_.either}) {
             if (own != nullptr) return own;
         }
-        return event.role == EventRole::victim ? of_job : nullptr;
+        if (event.role != EventRole::victim) return nullptr;
+        // One lost peer shows as a timeout, a broken link and so on.
+        return of_job != nullptr || first_wait_->rule == event.rule ? of_job : first_wait_;
     }
 
     const StoredEvent* folded_under(const StoredEvent& event) const {
@@ -116,6 +119,7 @@ private:
 
     Faults faults_;
     const StoredEvent* kernel_stopper_ = nullptr;
+    const StoredEvent* first_wait_ = nullptr;
     std::map<Id, const StoredEvent*> first_on_device_;
 };
 
@@ -202,11 +206,13 @@ std::vector<Weighed> weigh(const std::vector<Participant>& participants, const s
     std::vector<Weighed> all;
     for (const auto& [actor, events] : participants) {
         const OwnFaults own(events);
+        const bool waited_in_kernel = std::ranges::any_of(actor->observation.waits, &Wait::is_in_kernel);
         auto counted = events.begin();
         for (const StoredEvent& event : actor->events) {
             const bool counts = counted != events.end() && *counted == &event;
             all.push_back(counts ? own.weigh(**counted++, lead) : own.pass_over(event));
             all.back().follows_first_rank = timeouts.contains(&event);
+            all.back().only_waited = waited_in_kernel && event.has(Trait::timeout);
             if (&event == lead) all.back().cause = nullptr;
             if (event.role == EventRole::note && event.has(Trait::unexplained)) all.back().follows = lead;
         }

@@ -13,7 +13,8 @@ struct Weighed {
     const StoredEvent* cause = nullptr;    // it makes this event a mere note
     const StoredEvent* follows = nullptr;  // the cause, or what it is folded under as an error
     bool follows_first_rank = false;
-    bool counts = true;  // else it is a stand-in that is not needed, or its rule lacks a part
+    bool only_waited = false;  // it is the timeout of a kernel that runs a collective
+    bool counts = true;        // else it is a stand-in that is not needed, or its rule lacks a part
 
     bool is_failure() const { return counts && cause == nullptr && event->role != EventRole::note; }
 };

@@ -73,7 +73,11 @@ Text date_sentence(const Story& story, const StoredEvent* lead) {
 }
 
 Sentences around(const Story& story, const Text& before, Sentences after, const StoredEvent* lead) {
-    if (story.first_rank) after.push_back(story.first_rank->victims_sentence);
+    if (story.first_rank && !story.first_rank->victims_sentence.empty()) {
+        after.push_back(story.first_rank->victims_sentence);
+    } else if (lead != nullptr && story.events[0].only_waited) {
+        after.push_back(say("It likely only waited for another rank."));
+    }
     after.push_back(date_sentence(story, lead));
     if (story.other_failed_jobs > 0) {
         after.push_back(npudiag::say_counted(story.other_failed_jobs, "{count} other job failed too.",

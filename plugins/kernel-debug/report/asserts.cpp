@@ -1,6 +1,7 @@
 #include "report/asserts.hpp"
 
 #include "npudiag/kit/text.hpp"
+#include "npudiag/verbatim.hpp"
 #include "report/core_findings.hpp"
 
 namespace npudiag::debug {
@@ -22,7 +23,7 @@ Text assert_message(const Json& facts) {
     if (!facts.has("file"))
         return say(
             facts.has("text") ? "A kernel's assert failed on {cores}: {text}" : "A kernel's assert failed on {cores}.",
-            {{"cores", where}, {"text", facts["text"].string()}});
+            {{"cores", where}, npudiag::quoted("text", facts["text"].string())});
     return say("The kernel's assert `{expression}` failed in {function} ({file}:{line}), on {cores}.",
                {{"expression", facts["expression"].string()},
                 {"function", facts["function"].string()},

@@ -1,4 +1,5 @@
 #include "report/remarks.hpp"
+#include "npudiag/verbatim.hpp"
 
 #include <algorithm>
 
@@ -27,7 +28,7 @@ Text remark_on_strays(const std::vector<const Match*>& lines) {
         lines.size(), "No rule knows the error at {place}. If the run failed, it may be why: {text}",
         "No rule knows the error at {place}, the first of {count} processes that log one. If the run failed, it may "
         "be why: {text}",
-        {{"place", place}, {"text", text != first.facts.end() ? text->second : ""}});
+        {{"place", place}, npudiag::quoted("text", text != first.facts.end() ? text->second : "")});
 }
 
 }  // namespace

@@ -231,14 +231,15 @@ Text verdict_of(const Outcome& outcome, const Facts& facts, const Text& message)
     const RuleText& rule = *outcome.rule;
     std::vector<Text> sentences{message};
     if (const std::string reason = printed_reason(outcome, facts); !reason.empty() && !knows_the_cause(rule))
-        sentences.push_back(say("The log says: {reason}.", {{"reason", reason}}));
+        sentences.push_back(say("The log says: {reason}.", {npudiag::quoted("reason", reason)}));
     if (const auto op = facts.find("op");
         op != facts.end() &&
         !kit::contains(fill_in(rule.message, facts) + printed_reason(outcome, facts), op->second) &&
         !rule.cause.empty() && rule.role == RuleRole::echo)
         sentences.push_back(say("The operator is {op}.", {{"op", op->second}}));
     if (!outcome.lead->outer.empty())
-        sentences.push_back(say("It was then raised as {outer}.", {{"outer", shortened(outcome.lead->outer)}}));
+        sentences.push_back(
+            say("It was then raised as {outer}.", {npudiag::quoted("outer", shortened(outcome.lead->outer))}));
     const bool says_nothing_new = say_phrase(rule.cause, facts, Form::bare) == statement_of(rule, facts);
     if (outcome.hint != nullptr ||
         (!rule.certain && !rule.cause.empty() && !says_nothing_new && !outranks_stock_cause(outcome, facts)))

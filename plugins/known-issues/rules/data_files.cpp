@@ -32,8 +32,8 @@ std::vector<std::string> files_in(const std::string& folder, const std::vector<s
         if (!name.starts_with('.') && std::ranges::any_of(endings, ends_name)) files.push_back(entry->path().string());
     }
     if (error)
-        throw npudiag::UsageError(
-            say("{folder}: the folder cannot be read: {cause}", {{"folder", folder}, {"cause", error.message()}}));
+        throw npudiag::UsageError(say("{folder}: the folder cannot be read: {cause}",
+                                      {{"folder", folder}, {"cause", Text(error.message())}}));
     std::sort(files.begin(), files.end());
     return files;
 }
@@ -58,7 +58,7 @@ std::string read_data_file(const std::string& path, const char* what, std::uint6
     if (!content)
         throw npudiag::UsageError(
             say("{path}: the {what} cannot be read: {cause}",
-                {{"path", path}, {"what", Text(what)}, {"cause", std::generic_category().message(errno)}}));
+                {{"path", path}, {"what", Text(what)}, {"cause", Text(std::generic_category().message(errno))}}));
     return std::move(*content);
 }
 

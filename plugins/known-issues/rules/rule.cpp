@@ -4,6 +4,7 @@
 
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
+#include "npudiag/verbatim.hpp"
 
 namespace known_issues {
 
@@ -77,7 +78,7 @@ npudiag::Text say_one(const Phrase& phrase, const Facts& facts, Form form) {
             arguments.emplace_back(name, npudiag::Text(value));
         } else {
             const bool ends_text = pattern.ends_with('{' + name + '}');
-            arguments.emplace_back(name, ends_text ? without_full_stop(value) : std::string_view(value));
+            arguments.push_back(npudiag::quoted(name, ends_text ? without_full_stop(value) : std::string_view(value)));
         }
     }
     if (!chinese.empty()) arguments.emplace_back("@zh", chinese);

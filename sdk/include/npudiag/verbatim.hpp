@@ -16,4 +16,12 @@ inline Text verbatim(std::string_view data) {
     return data.empty() ? Text() : detail::said("{data}", Json::object({{"data", data}}));
 }
 
+// An argument that is never translated. A plain string is, if say() has made the very same text in this run, since a
+// text loses its type in a record or an exception.
+inline Argument quoted(std::string_view name, std::string_view words) {
+    Argument argument(name, words);
+    argument.value = Json::object({{"text", words}, {"quoted", true}});
+    return argument;
+}
+
 }  // namespace npudiag

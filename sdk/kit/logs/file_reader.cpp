@@ -150,8 +150,8 @@ FileSpeakers FileReader::finish() {
 
 bool FileReader::join_partial(const Line& line) {
     const std::optional<LinePart> part = line_part(line.text);
-    // The other stream's lines may come between the parts. Waiting for the rest would put the lines out of order.
-    if (!part || part->is_of_stderr != is_joined_of_stderr_) read_joined();
+    // Another stream's lines may come between the parts. Waiting for the rest would put the lines out of order.
+    if (!part || part->stream != joined_stream_) read_joined();
     if (part && joined_.empty() && goes_on_with_data(line)) return true;
     // In a flood, the next line that is read need not be the next of the log.
     if (!part || (joined_.empty() && (!part->goes_on || is_in_flood_))) return false;
@@ -160,7 +160,7 @@ bool FileReader::join_partial(const Line& line) {
         joined_before_ = line.before;
         joined_ = line.text;
         joined_tail_bytes_ = part->tail_bytes;
-        is_joined_of_stderr_ = part->is_of_stderr;
+        joined_stream_ = part->stream;
     } else {
         joined_.insert(joined_.size() - joined_tail_bytes_, part->payload);
     }

@@ -118,7 +118,7 @@ private:
     std::string joined_before_;
     Line joined_start_;
     std::size_t joined_tail_bytes_ = 0;
-    bool is_joined_of_stderr_ = false;
+    std::string joined_stream_;
 
     // Of the line in hand.
     Marks marks_;

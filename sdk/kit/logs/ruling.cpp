@@ -9,6 +9,7 @@ Json Ruling::to_json() const {
     Json json = Json::object({{"event", event}, {"job", job}, {"standing", standing}});
     if (is_set_aside) json.set("set_aside", true);
     if (is_note) json.set("note", true);
+    if (only_waited) json.set("waited", true);
     if (follows != 0) json.set("follows", follows);
     if (cause) json.set("cause", Json::object({{"rule", cause->rule}, {"file", cause->file}, {"line", cause->line}}));
     if (!verdict.empty()) json.set("verdict", std::vector<std::string>(verdict.begin(), verdict.end()));
@@ -21,6 +22,7 @@ Ruling Ruling::from_json(const Json& json) {
                   .standing = json["standing"].unsigned_integer(),
                   .is_set_aside = json["set_aside"].boolean(),
                   .is_note = json["note"].boolean(),
+                  .only_waited = json["waited"].boolean(),
                   .follows = json["follows"].unsigned_integer()};
     if (const Json& cause = json["cause"]; cause.is_object())
         ruling.cause = {cause["rule"].string(), cause["file"].string(), cause["line"].unsigned_integer()};

@@ -1,5 +1,7 @@
 #include "speaker_book.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "look_back.hpp"
@@ -56,6 +58,17 @@ std::string opening_clock(std::string_view head) {
     return names_columns || is_json ? "" : find_clock(head);
 }
 
+// With no time in it, only its name tells a console from a saved table or list.
+bool seems_a_console(const LogFile& file) {
+    const std::string name = lower_case(base_name(file.path));
+    const auto has = [&](std::string_view part) { return contains(name, part); };
+    const bool is_of_a_tool =
+        std::ranges::any_of(std::array{"dmesg", "smi", "hccn", "version", "env", "pip", "install"}, has) ||
+        is_kernel_line(file.head) || file.head.starts_with("+--");
+    return !is_of_a_tool && !file.head.empty() &&
+           std::ranges::any_of(std::array{".log", "log.", ".out", "out.", "output", ".err", "console"}, has);
+}
+
 void note_time(Life& life, std::string_view time) {
     if (time.empty()) return;
     if (life.first_seen.empty() || life.is_roughly_dated) life.first_seen = life.last_seen = time;
@@ -75,7 +88,7 @@ SpeakerBook::SpeakerBook(const LogFile& file) : file_(file), is_console_(!pid_in
     // A process that logs no error has lived too.
     if (!is_console_ && found_.header_pid) {
         note_time((*this)[speaker_of({}, found_.header_pid, {})].life, found_.plog_time);
-    } else if (is_console_ && file.is_named && !found_.header_pid && !part().clock.empty()) {
+    } else if (is_console_ && file.is_named && !found_.header_pid && (!part().clock.empty() || seems_a_console(file))) {
         (*this)[of_bare_line({}, {.text = file.head, .number = 1})].life.works = true;
     }
 }

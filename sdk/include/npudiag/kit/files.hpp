@@ -16,7 +16,7 @@ class SystemError : public std::system_error {
 public:
     SystemError(int error, const std::string& deed)
         : std::system_error(error, std::generic_category()),
-          text_(say("{deed}: {cause}", {{"deed", Text(deed)}, {"cause", code().message()}})) {}
+          text_(say("{deed}: {cause}", {{"deed", Text(deed)}, {"cause", Text(code().message())}})) {}
 
     const char* what() const noexcept override { return text_.what(); }
 

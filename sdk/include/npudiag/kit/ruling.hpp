@@ -24,6 +24,7 @@ struct Ruling {
     std::uint64_t standing = 0;  // its place among all events, the first to be read first
     bool is_set_aside = false;   // the report is about another job
     bool is_note = false;        // it is only a consequence
+    bool only_waited = false;    // the kernel that timed out runs a collective
     RecordId follows = 0;
 
     // What to mend in its place.

@@ -164,6 +164,7 @@ private:
 void BlockReader::add_to(LogQuery& query) {
     for (const char* words : {"Traceback (most recent call last)",
                               "Error: ",
+                              "Error：",
                               "Exception: ",
                               "Exception ignored",
                               "--- Logging error",

@@ -20,7 +20,8 @@ public:
             if (!warning_) warning_ = std::move(opened->block);
             // A plain line counts only where it is all but the whole paste.
             lines_after_ = line.level == LogLevel::warning ? 0 : most_lines_after - 1;
-        } else if (sign == Sign::progress || (sign != Sign::filler && ++lines_after_ > most_lines_after)) {
+        } else if (sign == Sign::progress || sign == Sign::end_of_cell ||
+                   (sign != Sign::filler && ++lines_after_ > most_lines_after)) {
             warning_.reset();
         }
     }

@@ -35,5 +35,7 @@ install(FILES language/zh.po DESTINATION ${NPUDIAG_DATA_DIR}/languages RENAME np
 
 add_executable(npudiag main.cpp)
 target_link_libraries(npudiag PRIVATE host-core)
+# Or each worker would look the same symbols up again.
+target_link_options(npudiag PRIVATE "LINKER:-z,now")
 set_target_properties(npudiag PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 install(TARGETS npudiag RUNTIME DESTINATION bin)

@@ -7,7 +7,7 @@ hints:
     example: 'OSError: [Errno 28] No space left on device'
 
   - id: hint-system-library-too-old
-    match: {regex: 'version .(?P<version>(GLIBC|GLIBCXX|CXXABI)_[\d.]+). not found', contains: "' not found"}
+    match: {regex: 'version .(?P<version>(GLIBC|GLIBCXX|CXXABI)_[\d.]+). not found', contains: [GLIBC, CXXABI]}
     cause: 'The program was built for a newer system: the library that is loaded lacks {version}.'
     fix: Use a newer container image, or a build for this system. For GLIBCXX or CXXABI, a newer libstdc++ is enough.
     example: "ImportError: /lib64/libm.so.6: version `GLIBC_2.29' not found (required by /opt/made.so)"

@@ -231,11 +231,11 @@ hints:
 
   - id: hint-cann-environment
     match:
-      - {regex: '(ASCEND_(HOME_PATH|OPP_PATH|TOOLKIT_HOME|AICPU_PATH|HOME|INSTALL_PATH|CANN_PACKAGE_PATH)|ATB_HOME_PATH)(''$|.{0,40}(not (been )?(set|defined|found|configured|exist)|is empty|unset))', contains: _PATH}
+      - {regex: '(ASCEND_(HOME_PATH|OPP_PATH|TOOLKIT_HOME|AICPU_PATH|HOME|INSTALL_PATH|CANN_PACKAGE_PATH)|ATB_HOME_PATH)(''$|.{0,40}(not (been )?(set|defined|found|configured|exist)|is empty|unset))', contains: [ASCEND_, ATB_HOME_PATH]}
       - {regex: '(?i)(set|source|run|execute) .{0,60}set_env\.sh', contains: set_env.sh}
       - {regex: '\b(atc|bisheng|ccec|msopgen)''?: (command )?not found', contains: not found}
       - {regex: 'No such file or directory: ''(atc|bisheng|ccec|msopgen)''', contains: No such file or directory}
-      - {regex: 'ASCEND_(OPP|HOME|AICPU)_PATH\W* is invalid', contains: '_PATH'}
+      - {regex: 'ASCEND_(OPP|HOME|AICPU)_PATH\W* is invalid', contains: [ASCEND_, ATB_HOME_PATH]}
     unless: 'Solution:'
     cause: CANN's environment is not loaded in the shell or service that started this.
     fix: >-
@@ -279,7 +279,7 @@ hints:
 
   - id: hint-offline-model-not-loaded
     match:
-      - {regex: '(?i)(aclmdl(Load|Query)\w*|acl\.mdl\.load\w*|load (om )?model from (file|mem\w*))\W.{0,80}(fail|error)', contains: fail}
+      - {regex: '(?i)(aclmdl(Load|Query)\w*|acl\.mdl\.load\w*|load (om )?model from (file|mem\w*))\W.{0,80}(fail|error)', contains: [aclmdl, acl.mdl.load, model from]}
       - '@145001'
       - '@145002'
       - '@145006'
@@ -321,7 +321,7 @@ hints:
       - 'not support progressive mode'
       - 'support huffman code only'
       - 'EOI segment of the stream'
-      - {regex: '(?i)(jpeg|jpg)\w* .{0,30}(decode|header|format).{0,20}(fail|invalid|not support)', contains: 'decode'}
+      - {regex: '(?i)(jpeg|jpg)\w* .{0,30}(decode|header|format).{0,20}(fail|invalid|not support)', contains: [decode, header, format]}
     cause: >-
       The image is cut short, or is a kind of JPEG that the chip's decoder does not take, such as a progressive one.
     fix: Save it again as a baseline JPEG, or decode it on the CPU.
@@ -336,7 +336,7 @@ hints:
     example: '[ERROR] input stream error, can''t decode'
 
   - id: hint-media-processing
-    match: {regex: '(?i)\b(acldvpp|aclvdec|aclvenc|hi_mpi_|acl\.media\.)\w+.{0,60}(fail|error)', contains: fail}
+    match: {regex: '(?i)\b(acldvpp|aclvdec|aclvenc|hi_mpi_|acl\.media\.)\w+.{0,60}(fail|error)', contains: [acldvpp, aclvdec, aclvenc, hi_mpi_, acl.media.]}
     cause: The media unit (DVPP) refused the call. It is strict about formats, sizes, strides and where buffers come from.
     fix: >-
       Allocate with acldvppMalloc or hi_mpi_dvpp_malloc, align width and height strides as the call's manual asks, and
@@ -368,7 +368,7 @@ hints:
     example: 'E13005: Failed to parse file m.onnx.'
 
   - id: hint-offline-model-damaged
-    match: {regex: '(?i)(model|om) file .{0,30}invalid|invalid (om|model) file|magic (check|num\w*) .{0,20}(fail|invalid)', contains: file}
+    match: {regex: '(?i)(model|om) file .{0,30}invalid|invalid (om|model) file|magic (check|num\w*) .{0,20}(fail|invalid)', contains: [om file, model file, 'magic ']}
     cause: The model file is cut short, or is not of the kind that this call loads.
     fix: >-
       Compare its size and checksum with the source. CANN loads only an .om file, so convert an ONNX model with atc
@@ -476,7 +476,7 @@ hints:
     match:
       - Can not select a valid kernel info
       - Can not find any available kernel info
-      - {regex: '(?i)(select|match)\w* .{0,30}(kernel|operator).{0,20}fail', contains: elect}
+      - {regex: '(?i)(select|match)\w* .{0,30}(kernel|operator).{0,20}fail', contains: [select, match]}
       - {regex: 'Unsupported op \[?\w+\]? on Ascend', contains: Unsupported op}
       - Kernel select failed
     cause: MindSpore has no Ascend kernel for that operator with these dtypes.
@@ -585,8 +585,8 @@ hints:
     match:
       - k-axis of the two inputs are different
       - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: k-axis}
-      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: k axis}
-      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: K dim}
+      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: [k axis, k value, k-value]}
+      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: [k dim, k-dim]}
     cause: The two inputs of a matrix product differ in their inner size, so the activations do not fit that layer's weight.
     fix: >-
       Print both shapes at that call. In a framework, check that the weights fit the model's config, quantization and

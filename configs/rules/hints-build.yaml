@@ -80,8 +80,8 @@ hints:
 
   - id: hint-cann-name-missing
     match:
-      - {regex: '(undeclared identifier|no member named|unknown type name) .(acl|ACL_|Hccl|HCCL_|rt[A-Z])', contains: error}
-      - {regex: '(‘|'')(acl|ACL_|Hccl|HCCL_)\w+(’|'') (was not declared|has not been declared|does not name a type|undeclared)', contains: error}
+      - {regex: '(undeclared identifier|no member named|unknown type name) .(acl|ACL_|Hccl|HCCL_|rt[A-Z])', contains: [undeclared identifier, no member named, unknown type name]}
+      - {regex: '(‘|'')(acl|ACL_|Hccl|HCCL_)\w+(’|'') (was not declared|has not been declared|does not name a type|undeclared)', contains: [declared, does not name]}
       - {regex: '(no member named|is not a member of|has no member named).*(AscendC|c10_npu|at_npu|\bge\b|gert|atb)', contains: member}
     cause: The source uses a name that the installed CANN or torch_npu headers lack, so it was written for another release.
     fix: Install the releases that this source names, or check out its version for yours. Then build in an empty folder.
@@ -129,7 +129,7 @@ hints:
       - unrecognized command-line option
       - {regex: '(invalid feature modifier|unknown value) .*-march', contains: -march}
       - selected processor does not support
-      - {regex: '(?i)(requires?|need\w*) (at least )?(gcc|g\+\+|C\+\+(17|20))', contains: equire}
+      - {regex: '(?i)(requires?|need\w*) (at least )?(gcc|g\+\+|C\+\+(17|20))', contains: [require, need]}
       - too old version of GCC
     cause: The compiler or assembler is older than this source needs, or is not the one that its options are for.
     fix: Install a newer gcc and binutils, point CC and CXX at them, and build in an empty folder.
@@ -201,7 +201,7 @@ hints:
         include could not find requested file:
 
   - id: hint-pip-gpu-dependency
-    match: {regex: 'found for (?P<name>triton|xformers|flash.attn|flashinfer\S*|nvidia-[\w-]+|cupy\S*|bitsandbytes)([^\w-]|$)', contains: 'distribution found for'}
+    match: {regex: 'found for (?P<name>triton|xformers|flash.attn|flashinfer\S*|nvidia-[\w-]+|cupy\S*|bitsandbytes)([^\w-]|$)', contains: found for}
     cause: The package asks for {name}, which is for NVIDIA GPUs and has no such build for this machine.
     fix: Install the project as its guide for Ascend says, or with --no-deps and then its other requirements.
     example: 'ERROR: No matching distribution found for triton>=3'

@@ -119,8 +119,8 @@ hints:
   - id: hint-driver-not-reached
     match:
       - pen device manager failed
-      - {regex: '(?i)dcmi(v2)?[ _]?init\w* .{0,20}fail', contains: ' fail'}
-      - {regex: '(drvGetDevNum|halGetDeviceInfo|rtGetDeviceCount)\b.{0,30}fail', contains: ' fail'}
+      - {regex: '(?i)dcmi(v2)?[ _]?init\w* .{0,20}fail', contains: dcmi}
+      - {regex: '(drvGetDevNum|halGetDeviceInfo|rtGetDeviceCount)\b.{0,30}fail', contains: [GetDevNum, GetDevice]}
       - Get Soc Version failed
       - init devmanager failed
       - 'Init platform by driver fail'

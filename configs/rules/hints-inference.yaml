@@ -118,7 +118,7 @@ hints:
     example: '[ERROR] Pull kv failed irreversibly.'
 
   - id: hint-too-many-media
-    match: {regex: 'At most \d+ (image|video|audio)', contains: may be provided in one}
+    match: {regex: 'At most \d+ (image|video|audio)', contains: At most}
     cause: The request has more images, videos or audio clips than the server allows.
     fix: Send fewer, or in vLLM raise --limit-mm-per-prompt.
     example: 'ValueError: At most 1 image(s) may be provided in one request.'

@@ -80,7 +80,7 @@ hints:
     example: 'triton.compiler.errors.CompilationError: at 4:8:'
 
   - id: hint-tile-front-end
-    match: [{regex: 'tvm\.(error|_ffi\.base)\.\w+|TVMError', contains: rror}, 'InternalError: Check failed']
+    match: [{regex: 'tvm\.(error|_ffi\.base)\.\w+|TVMError', contains: [tvm., TVMError]}, 'InternalError: Check failed']
     cause: >-
       A check in the TVM-based compiler refused the kernel, mostly for a buffer's shape, scope or dtype, or an index
       that it cannot analyse.
@@ -102,7 +102,7 @@ hints:
       - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'esult '}
       - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'recision '}
       - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'ccuracy '}
-      - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: olden}
+      - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: [golden, accuracy]}
       - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: recision}
       - {regex: 'assert (torch|np|numpy)\.allclose', contains: allclose}
     cause: The result differs from the reference by more than the tolerance.

@@ -2,7 +2,7 @@
 hints:
   - id: hint-weight-name
     where: {exception: KeyError}
-    match: {regex: '''(?P<weight>[\w.]+\.(weight|bias|\w*(scale|offset|qweight|qzeros|g_idx|_weight|_bias)\w*))''', contains: KeyError}
+    match: {regex: '''(?P<weight>[\w.]+\.(weight|bias|\w*(scale|offset|qweight|qzeros|g_idx|_weight|_bias)\w*))''', contains: [weight, bias, scale, offset, qzeros, g_idx]}
     cause: >-
       The weights and the model's code disagree on {weight}. Mostly they are quantized in a format that this release
       does not load, or the loader was told another one.

@@ -63,7 +63,7 @@ hints:
     match:
       - {regex: 'module ''torch\._C'' has no attribute ''_cuda', contains: has no attribute '_cuda}
       - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: CUDA}
-      - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: ' GPU'}
+      - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: ['gpu ', gpus, ' GPU']}
       - Expected a cuda device
       - Torch not compiled with CUDA
       - "Invalid device string: 'cuda"

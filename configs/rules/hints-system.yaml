@@ -22,8 +22,8 @@ hints:
 
   - id: hint-library-not-loaded
     match:
-      - {regex: '(?i)(fail\w* to|cannot|can not|could not|unable to) (load|open|dlopen|find) .{0,40}?(?P<library>lib[\w.+-]+\.so)', contains: ' lib'}
-      - {regex: '(?i)(dlopen|load\w*)\b.{0,60}?(?P<library>lib[\w.+-]+\.so)[\d.\]]* ?(fail|error)', contains: '.so '}
+      - {regex: '(?i)(fail\w* to|cannot|can not|could not|unable to) (load|open|dlopen|find) .{0,40}?(?P<library>lib[\w.+-]+\.so)', contains: [load, open, 'find ']}
+      - {regex: '(?i)(dlopen|load\w*)\b.{0,60}?(?P<library>lib[\w.+-]+\.so)[\d.\]]* ?(fail|error)', contains: [dlopen, load]}
     cause: >-
       {library}, or a library that it needs, is not installed or not in LD_LIBRARY_PATH.
     fix: >-
@@ -134,7 +134,7 @@ hints:
 
   - id: hint-mode-too-wide
     match:
-      - {regex: '(?i)(cannot|must not|should not) (have|be) .{0,20}writ\w+|writable by (the )?(group|other)|permissions? .{0,30}too (open|wide|large|high)', contains: 'writ'}
+      - {regex: '(?i)(cannot|must not|should not) (have|be) .{0,20}writ\w+|writable by (the )?(group|other)|permissions? .{0,30}too (open|wide|large|high)', contains: [writ, permission]}
       - {regex: '(?i)permissions? .{0,40}(too (open|wide|large|high)|no greater than|greater than)', contains: 'ermission'}
       - 'security rules group write'
       - 'check uid or mode failed'
@@ -150,7 +150,7 @@ hints:
       - 'unexpected end of file'
       - 'Error in MD5 checksums'
       - 'Error in SHA256 checksums'
-      - {regex: '(?i)(checksum|sha256|md5|hash)\w* .{0,20}(mismatch|not match|fail)', contains: 'hecksum'}
+      - {regex: '(?i)(checksum|sha256|md5|hash)\w* .{0,20}(mismatch|not match|fail)', contains: [mismatch, not match, fail]}
     cause: The archive is not whole, or there is no room to unpack it.
     fix: >-
       Compare its size and checksum with the published ones and download it again. Check the space and the rights in the

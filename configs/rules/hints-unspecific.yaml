@@ -184,7 +184,7 @@ hints:
 
   - id: hint-file-missing
     general: true
-    match: [No such file or directory, 没有那个文件或目录, Get realpath failed, {regex: '(?i)\b(file|path|folder|dir\w*)\b.{0,200}(not exist|not found)', contains: ' not '}]
+    match: [No such file or directory, 没有那个文件或目录, Get realpath failed, {regex: '(?i)\b(file|path|folder|dir\w*)\b.{0,200}(not exist|not found)', contains: [not exist, not found]}]
     cause: A file or folder is not where the program looks for it.
     fix: >-
       Check the path from the job's work folder, inside the container and on every machine. If an earlier step should

@@ -44,7 +44,7 @@ hints:
     general: true
     match:
       - {regex: '(?i)version.{0,100}(not match|mismatch|incompatible|not compatible|too (low|old))|(mismatch|incompatible)\w* .{0,20}version', contains: 'ersion'}
-      - {regex: '(?i)[=\d] is (used|installed) but incompatible|please (install|upgrade|use) [\w-]+ ?[<>=]=', contains: 'lease '}
+      - {regex: '(?i)[=\d] is (used|installed) but incompatible|please (install|upgrade|use) [\w-]+ ?[<>=]=', contains: [incompatible, please]}
       - 'check driver compatibility failed'
       - 'in current driver version'
       - 'The length of ringbuffer is invalid'
@@ -69,7 +69,7 @@ hints:
   - id: hint-file-not-opened
     general: true
     match:
-      - {regex: '(?i)(unable to|fail\w* to|cannot|can not|could not) (open|read|write|create|access|save|find) .{0,30}(file|dir|path|folder|/)', contains: ' to '}
+      - {regex: '(?i)(unable to|fail\w* to|cannot|can not|could not) (open|read|write|create|access|save|find) .{0,30}(file|dir|path|folder|/)', contains: [' to ', 'not ']}
       - {regex: '(?i)(cannot|can not|could not) (open|read|write|create|access|save|find) .{0,30}(file|dir|path|folder|/)', contains: 'not '}
       - {regex: '(?i)(open|read|write|create) \S{0,20} ?(file|dir)\w*.{0,120} fail', contains: ' fail'}
       - {regex: '(?i)file .{0,80}(could not|cannot) (be )?open', contains: 'not '}
@@ -115,7 +115,7 @@ hints:
     general: true
     match:
       - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: 'lease '}
-      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: 'ou can '}
+      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: [you can, you may, you should, you need to, consider]}
       - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: 'Try to '}
     unless: [ASCEND_LAUNCH_BLOCKING, TORCH_LOGS, --force]
     cause: The program knows this case, and names the remedy itself.
@@ -175,7 +175,7 @@ hints:
   - id: hint-values-differ
     general: true
     match:
-      - {regex: '(?i)(not|n''t) (match|equal|the same|consistent)', contains: 'not '}
+      - {regex: '(?i)(not|n''t) (match|equal|the same|consistent)', contains: [' match', ' equal', ' the same', ' consistent']}
       - 'mismatch'
       - 'Mismatch'
       - 'inconsistent'
@@ -190,9 +190,9 @@ hints:
     general: true
     match:
       - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: 'xceed'}
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' than '}
+      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' than'}
       - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' of range'}
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' too '}
+      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: 'too '}
     cause: A size, count or index is beyond its limit.
     fix: Make that input smaller, or split it. If the limit is a setting, raise it.
     example: 'RuntimeError: 9 lanes exceed the limit of 8'
@@ -220,7 +220,7 @@ hints:
   - id: hint-name-unknown
     general: true
     match:
-      - {regex: '(?i)(cannot|can not|can''t|could not|couldn''t|unable to|fail\w* to) (find|locate)', contains: ' find'}
+      - {regex: '(?i)(cannot|can not|can''t|could not|couldn''t|unable to|fail\w* to) (find|locate)', contains: [' find', ' locate']}
       - 'not found'
       - 'not installed'
       - 'not exist'

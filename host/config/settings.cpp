@@ -66,9 +66,13 @@ std::vector<Layer> config_layers(const Layer& flags) {
     const std::uint64_t most_bytes = most_config_bytes(flags);
     std::vector<Layer> layers;
     std::error_code ignored;
-    for (const std::string& path : {bundled_data_folder() + "/default.yaml", user_config_file().value_or("")}) {
-        if (std::filesystem::exists(path, ignored)) layers.push_back(read_config_file(path, most_bytes));
-    }
+    const auto read_if_there = [&](const std::string& path) {
+        return std::filesystem::exists(path, ignored) ? read_config_file(path, most_bytes) : Layer();
+    };
+    // Settings are made twice: first for the language alone.
+    static const Layer bundled = read_if_there(bundled_data_folder() + "/default.yaml");
+    layers.push_back(bundled);
+    layers.push_back(read_if_there(user_config_file().value_or("")));
     for (const Assignment& flag : flags) {
         if (flag.analyzer.empty() && flag.option == "config")
             layers.push_back(read_config_file(flag.values.at(0), most_bytes));

@@ -31,6 +31,25 @@ bool append_unquoted(std::string_view quoted, std::string& text) {
     return true;
 }
 
+std::string_view take_line(std::string_view& rest) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    return kit::trim(line);
+}
+
+// Every run looks a few dozen texts up among thousands. Nearly all entries are two plain lines, which need no parsing.
+bool skip_unwanted(std::string_view line, std::string_view& rest, const EnglishTexts& wanted) {
+    constexpr std::string_view start = "msgid \"";
+    if (!line.starts_with(start) || !rest.starts_with("msgstr \"") || line.find('\\') != std::string_view::npos ||
+        wanted.contains(line.substr(start.size(), line.size() - start.size() - 1)))
+        return false;
+    std::string_view after = rest;
+    take_line(after);
+    if (!after.starts_with('\n')) return false;
+    rest = after;
+    return true;
+}
+
 class CatalogueParser {
 public:
     CatalogueParser(const std::string& path, Translations& into) : path_(path), into_(into) {}
@@ -53,6 +72,11 @@ public:
         if (field_ != nullptr && append_unquoted(line, *field_)) return;
         complain(line_, say("expected msgid or msgstr, and a text in double quotes"));
         entry_.is_unused = true;
+    }
+
+    void pass_over_entry() {
+        line_ += 2;
+        if (entry_.line != 0 || entry_.is_unused) finish_entry();
     }
 
     std::vector<std::string> finish() {
@@ -113,16 +137,25 @@ private:
 
 }  // namespace
 
-std::vector<std::string> parse_catalogue(std::string_view content, const std::string& path, Translations& into) {
+std::vector<std::string> parse_catalogue(std::string_view content, const std::string& path, Translations& into,
+                                         const EnglishTexts* wanted) {
     constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     if (content.starts_with(byte_order_mark)) content.remove_prefix(byte_order_mark.size());
     CatalogueParser parser(path, into);
-    for (const std::string_view line : kit::split(content, '\n')) parser.take(kit::trim(line));
+    while (!content.empty()) {
+        const std::string_view line = take_line(content);
+        if (wanted != nullptr && skip_unwanted(line, content, *wanted)) {
+            parser.pass_over_entry();
+        } else {
+            parser.take(line);
+        }
+    }
     return parser.finish();
 }
 
-std::vector<std::string> read_catalogue(const std::string& path, Translations& into) {
-    if (const auto content = kit::read_file(path, most_catalogue_bytes)) return parse_catalogue(*content, path, into);
+std::vector<std::string> read_catalogue(const std::string& path, Translations& into, const EnglishTexts* wanted) {
+    if (const auto content = kit::read_file(path, most_catalogue_bytes))
+        return parse_catalogue(*content, path, into, wanted);
     if (errno == ENOENT) return {};
     return {
         say("cannot read {path}: {cause}", {{"path", path}, {"cause", Text(std::generic_category().message(errno))}})};

@@ -74,8 +74,8 @@ const std::string* installed_translation(std::string_view pattern) {
     return found != state.translations.end() ? &found->second : nullptr;
 }
 
-void read_catalogue_or_warn(const std::string& path, Translations& into) {
-    const std::vector<std::string> problems = read_catalogue(path, into);
+void read_catalogue_or_warn(const std::string& path, Translations& into, const EnglishTexts* wanted) {
+    const std::vector<std::string> problems = read_catalogue(path, into, wanted);
     const std::lock_guard lock(speech().mutex);
     if (problems.empty() || !speech().complaints.insert(path).second) return;
     log(LogLevel::warning,

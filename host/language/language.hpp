@@ -27,7 +27,7 @@ void add_plugin_to_translate(const std::string& plugin_path);
 // From the host's catalogue, else those plugins'; nullptr if none has it.
 const std::string* installed_translation(std::string_view pattern);
 // A damaged entry is a warning.
-void read_catalogue_or_warn(const std::string& path, Translations& into);
+void read_catalogue_or_warn(const std::string& path, Translations& into, const EnglishTexts* wanted = nullptr);
 
 // A text that this process has made, or has just heard from a plugin.
 std::string in_language(std::string_view english);

@@ -1,6 +1,7 @@
 #include "pipeline/analyzer_runner.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 
 #include "language/language.hpp"
@@ -8,6 +9,7 @@
 #include "store/format.hpp"
 #include "system/descriptor.hpp"
 #include "system/errors.hpp"
+#include "system/installation.hpp"
 #include "system/log.hpp"
 #include "system/signals.hpp"
 
@@ -115,8 +117,12 @@ std::vector<Outcome> AnalyzerRunner::run(const std::vector<Task>& tasks, const s
 
 void AnalyzerRunner::validate() {
     std::vector<Task> tasks;
+    std::error_code absent;
+    const bool has_users_data = std::filesystem::exists(user_data_folder().value_or(""), absent);
     for (const ChosenAnalyzer& analyzer : analyzers_) {
-        if (analyzer.plugin.declaration.validates) tasks.push_back(task(analyzer, Phase::validate));
+        const Declaration& declared = analyzer.plugin.declaration;
+        const bool is_valid = declared.defaults_are_valid && analyzer.given.empty() && !has_users_data;
+        if (declared.validates && !is_valid) tasks.push_back(task(analyzer, Phase::validate));
     }
     const std::vector<Outcome> outcomes = run(tasks);
     throw_if_interrupted();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <map>
 #include <set>
 
 #include "config/option_value.hpp"
@@ -19,6 +20,8 @@ namespace {
 
 constexpr std::uint64_t load_timeout_ms = 5000;
 constexpr std::uint64_t load_memory_bytes = 1ULL << 30U;
+// Many, so that several that hang still cost only seconds.
+constexpr std::size_t most_loading_at_once = 16;
 
 std::vector<std::string> libraries_in(const std::string& folder) {
     std::vector<std::string> paths;
@@ -28,6 +31,49 @@ std::vector<std::string> libraries_in(const std::string& folder) {
     }
     std::ranges::sort(paths);
     return paths;
+}
+
+Task describing_task(const std::string& path, std::vector<Declaration>& heard) {
+    Task task{.job = {.plugin_path = path}, .timeout_ms = load_timeout_ms, .memory_bytes = load_memory_bytes};
+    task.on_message = [&heard](const Message& message) {
+        if (const auto* declared = std::get_if<Declaration>(&message)) heard.push_back(*declared);
+    };
+    return task;
+}
+
+using Declarations = std::map<std::string, Declaration>;  // by path
+
+// One worker for each folder costs less than one for each plugin. If anything goes wrong in it, none of its word
+// counts.
+Declarations describe_by_folder(const std::vector<std::string>& paths) {
+    constexpr std::uint64_t patience_ms = 1000;
+    std::map<std::filesystem::path, std::vector<std::string>> folders;
+    for (const std::string& path : paths) folders[std::filesystem::path(path).parent_path()].push_back(path);
+    std::erase_if(folders, [](const auto& folder) { return folder.second.size() == 1; });
+    std::vector<std::vector<Declaration>> heard(folders.size());
+    std::vector<Task> tasks;
+    for (const auto& [folder, plugins] : folders) {
+        Task& task = tasks.emplace_back(describing_task(plugins.front(), heard[tasks.size()]));
+        task.job.further_plugins.assign(plugins.begin() + 1, plugins.end());
+        task.timeout_ms = patience_ms;
+    }
+    const std::vector<Outcome> outcomes = supervise(tasks, most_loading_at_once);
+    Declarations declarations;
+    for (std::size_t at = 0; const auto& [folder, plugins] : folders) {
+        if (outcomes[at].status == Status::ok && heard[at].size() == plugins.size()) {
+            for (std::size_t one = 0; one < plugins.size(); ++one)
+                declarations[plugins[one]] = std::move(heard[at][one]);
+        }
+        ++at;
+    }
+    return declarations;
+}
+
+Text why_refused(const Outcome& outcome) {
+    if (outcome.status == Status::timeout)
+        return say("hung while loading, for {seconds} s", {{"seconds", load_timeout_ms / 1000}});
+    return outcome.status == Status::crashed ? say("{reason} while loading", {{"reason", Text(outcome.reason)}})
+                                             : Text(outcome.reason);
 }
 
 bool waits_for(const Plugin& plugin, const Plugin& other) {
@@ -107,36 +153,29 @@ Catalogue discover_plugins(const std::vector<std::string>& folders) {
 }
 
 Catalogue describe_plugins(const std::vector<std::string>& paths) {
-    std::vector<Declaration> declarations(paths.size());
+    Declarations declarations = describe_by_folder(paths);
+    std::vector<std::vector<Declaration>> heard(paths.size());
     std::vector<Task> tasks;
-    for (std::size_t at = 0; at < paths.size(); ++at) {
-        Task& task = tasks.emplace_back();
-        task.job.plugin_path = paths[at];
-        add_plugin_to_translate(paths[at]);
-        task.timeout_ms = load_timeout_ms;
-        task.memory_bytes = load_memory_bytes;
-        task.on_message = [&declarations, at](const Message& message) {
-            if (const auto* declared = std::get_if<Declaration>(&message)) declarations[at] = *declared;
-        };
+    for (const std::string& path : paths) {
+        add_plugin_to_translate(path);
+        if (!declarations.contains(path)) tasks.push_back(describing_task(path, heard[tasks.size()]));
     }
-    // Many at once, so that several that hang still cost only seconds.
-    const std::vector<Outcome> outcomes = supervise(tasks, 16);
+    const std::vector<Outcome> outcomes = supervise(tasks, most_loading_at_once);
     throw_if_interrupted();
 
     Catalogue catalogue;
-    for (std::size_t at = 0; at < paths.size(); ++at) {
-        if (outcomes[at].status == Status::ok) {
-            const bool is_taken = catalogue.find(declarations[at].name) != nullptr;
-            (is_taken ? catalogue.shadowed : catalogue.plugins).push_back({paths[at], std::move(declarations[at])});
-        } else if (outcomes[at].status == Status::timeout) {
-            catalogue.refused.push_back(
-                {paths[at], say("hung while loading, for {seconds} s", {{"seconds", load_timeout_ms / 1000}})});
+    for (std::size_t at = 0; at < tasks.size(); ++at) {
+        if (outcomes[at].status == Status::ok && !heard[at].empty()) {
+            declarations[tasks[at].job.plugin_path] = std::move(heard[at].back());
         } else {
-            const bool crashed = outcomes[at].status == Status::crashed;
-            catalogue.refused.push_back(
-                {paths[at], crashed ? say("{reason} while loading", {{"reason", Text(outcomes[at].reason)}})
-                                    : outcomes[at].reason});
+            catalogue.refused.push_back({tasks[at].job.plugin_path, why_refused(outcomes[at])});
         }
+    }
+    for (const std::string& path : paths) {
+        auto declared = declarations.extract(path);
+        if (declared.empty()) continue;
+        const bool is_taken = catalogue.find(declared.mapped().name) != nullptr;
+        (is_taken ? catalogue.shadowed : catalogue.plugins).push_back({path, std::move(declared.mapped())});
     }
     std::ranges::sort(catalogue.plugins, {}, [](const Plugin& plugin) { return plugin.declaration.name; });
     return catalogue;

@@ -57,11 +57,12 @@ struct Declaration {
     bool concludes = false;
     bool explains = false;
     std::vector<std::string> needs{};  // these are in `after` too
+    bool defaults_are_valid = false;
 
     template <class Io>
     void fields(Io& io) {
         io(name, version, summary, help, abi_major, abi_minor, after, options, rules, validates, scans, concludes,
-           explains, needs);
+           explains, needs, defaults_are_valid);
     }
 };
 

@@ -7,12 +7,20 @@
 namespace npudiag::host {
 namespace {
 
-void add_outcomes(Database& database, AnalyzerSummary& summary) {
+constexpr const char* outcomes_of_analyzer =
+    "SELECT status, reason, files_read, bytes_read, CASE WHEN (SELECT is_merge FROM run) THEN node END, scan_id "
+    "FROM outcomes LEFT JOIN scans ON scans.id = scan_id WHERE analyzer = ? ORDER BY scan_id IS NULL, scan_id";
+constexpr const char* remarks_of_analyzer =
+    "SELECT text FROM remarks WHERE analyzer = ? GROUP BY text ORDER BY min(scan_id), min(rowid)";
+
+std::vector<std::string> first_column(Statement& row) {
+    std::vector<std::string> texts;
+    while (row.next()) texts.push_back(row.string(0));
+    return texts;
+}
+
+void add_outcomes(Statement& row, AnalyzerSummary& summary) {
     std::uint64_t failures = 0;
-    Statement row = database.query(
-        "SELECT status, reason, files_read, bytes_read, CASE WHEN (SELECT is_merge FROM run) THEN node END, scan_id "
-        "FROM outcomes LEFT JOIN scans ON scans.id = scan_id WHERE analyzer = ? ORDER BY scan_id IS NULL, scan_id",
-        summary.name);
     while (row.next()) {
         summary.has_scanned = summary.has_scanned || !row.is_null(5);
         summary.files_read += row.count(2);
@@ -46,23 +54,22 @@ Text how_it_went_wrong(const AnalyzerSummary& analyzer) {
 
 std::vector<AnalyzerSummary> summarize_analyzers(Database& database) {
     std::vector<AnalyzerSummary> summaries;
+    Statement outcomes = database.prepare(outcomes_of_analyzer);
+    Statement remarks = database.prepare(remarks_of_analyzer);
     for (Statement row = database.query("SELECT name, version, after FROM analyzers ORDER BY position"); row.next();) {
         AnalyzerSummary summary{row.string(0), row.string(1)};
         const Json after = kit::parse_json(row.text(2));
         for (const Json& name : after.items()) summary.after.push_back(name.string());
-        add_outcomes(database, summary);
-        summary.remarks = remarks_of(database, summary.name);
+        add_outcomes(outcomes.bind(summary.name), summary);
+        summary.remarks = first_column(remarks.bind(summary.name));
         summaries.push_back(std::move(summary));
     }
     return summaries;
 }
 
 std::vector<std::string> remarks_of(Database& database, const std::string& analyzer) {
-    std::vector<std::string> remarks;
-    Statement row = database.query(
-        "SELECT text FROM remarks WHERE analyzer = ? GROUP BY text ORDER BY min(scan_id), min(rowid)", analyzer);
-    while (row.next()) remarks.push_back(row.string(0));
-    return remarks;
+    Statement row = database.query(remarks_of_analyzer, analyzer);
+    return first_column(row);
 }
 
 }  // namespace npudiag::host

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "store/sqlite.hpp"
 
@@ -21,6 +22,8 @@ public:
 
 private:
     Database& database_;
+    std::vector<Statement> readers_;
+    std::vector<Statement> appliers_;
     std::int64_t last_record_read_ = 0;
 };
 

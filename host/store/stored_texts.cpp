@@ -1,5 +1,6 @@
 #include "store/stored_texts.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "language/language.hpp"
@@ -7,6 +8,9 @@
 
 namespace npudiag::host {
 namespace {
+
+// A run with more gets the whole catalogues, so that memory stays bounded.
+constexpr std::size_t most_sought_texts = 2000;
 
 // Every string of a run that may be a catalogue's entry.
 constexpr std::array shown_texts{
@@ -24,20 +28,28 @@ constexpr std::array shown_texts{
 }  // namespace
 
 void store_translations(Database& database, const std::vector<std::string>& plugin_paths, const std::string& verdict) {
+    EnglishTexts shown{verdict};
+    for (const char* sql : shown_texts) {
+        for (Statement row = database.query(sql); shown.size() <= most_sought_texts && row.next();) {
+            if (!shown.contains(row.text(0))) shown.emplace(row.text(0));
+        }
+    }
+    const EnglishTexts* wanted = shown.size() <= most_sought_texts ? &shown : nullptr;
     // What is installed here wins over what a merge has copied.
     Statement insert = database.prepare("INSERT OR REPLACE INTO translations VALUES (?,?,?)");
     for (const char* language : translated_languages) {
         Translations unused;
-        read_catalogue_or_warn(host_catalogue(language), unused);
+        read_catalogue_or_warn(host_catalogue(language), unused, wanted);
         for (const std::string& plugin : plugin_paths)
-            read_catalogue_or_warn(plugin_catalogue(plugin, language), unused);
+            read_catalogue_or_warn(plugin_catalogue(plugin, language), unused, wanted);
         const auto keep = [&](std::string_view english) {
             const auto found = unused.find(english);
             if (found == unused.end()) return;
             insert.run(language, found->first, found->second);
             unused.erase(found);
         };
-        keep(verdict);
+        std::ranges::for_each(shown, keep);
+        if (wanted != nullptr) continue;
         for (const char* sql : shown_texts) {
             for (Statement row = database.query(sql); row.next();) keep(row.text(0));
         }

@@ -31,6 +31,7 @@ struct Job {
     std::string explain_id;
     std::string wanted_job = "all";
     std::set<std::string, std::less<>> analyzers{};  // of the run
+    std::vector<std::string> further_plugins{};      // to describe after it
     bool starts_cancelled = false;                   // for a trial; a signal could come after the quickest scan
 };
 

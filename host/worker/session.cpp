@@ -104,11 +104,12 @@ void execute_job(const Job& job, const InputIndex& index, Channel& channel) {
     try {
         analyzer = load_analyzer(job.plugin_path);
         declaration = read_declaration(analyzer);
+        if (job.phase == Phase::describe) channel.send(declaration);
+        for (const std::string& path : job.further_plugins) channel.send(read_declaration(load_analyzer(path)));
     } catch (const AbiViolation& refusal) {
         channel.send(EndMessage{NPUDIAG_FAILED, refusal.what()});
         return;
     }
-    if (job.phase == Phase::describe) channel.send(declaration);
     npudiag_run run(job, declaration, index, channel);
     const npudiag_status returned = call_analyzer(analyzer, run);
     // The host ends the worker as soon as it has the end message.

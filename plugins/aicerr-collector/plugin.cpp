@@ -97,6 +97,7 @@ npudiag::Analyzer make_analyzer() {
         .conclude = aicerr::conclude,
         .explain = explain,
         .needs = {npudiag::kit::judge_name},
+        .defaults_are_valid = true,
     };
 }
 

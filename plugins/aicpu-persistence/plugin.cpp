@@ -125,7 +125,8 @@ npudiag::Analyzer make_analyzer() {
         .rules = rules(),
         .validate = validate,
         .scan = aicpu::scan,
-        .conclude = conclude};
+        .conclude = conclude,
+        .defaults_are_valid = true};
 }
 
 }  // namespace

@@ -70,6 +70,7 @@ npudiag::Analyzer make_analyzer() {
         .validate = [](const npudiag::Run& run) { dump::read_settings(run); },
         .scan = dump::scan,
         .conclude = dump::conclude,
+        .defaults_are_valid = true,
     };
 }
 

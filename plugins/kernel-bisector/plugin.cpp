@@ -34,7 +34,8 @@ Analyzer make_analyzer() {
             .rules = declared_rules(),
             .validate = [](const Run& run) { read_options(run); },
             .scan = scan,
-            .conclude = conclude_traces};
+            .conclude = conclude_traces,
+            .defaults_are_valid = true};
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ Analyzer make_analyzer() {
         .validate = validate,
         .scan = scan,
         .conclude = conclude,
-        .needs = {kit::judge_name}};
+        .needs = {kit::judge_name},
+        .defaults_are_valid = true};
 }
 
 }  // namespace

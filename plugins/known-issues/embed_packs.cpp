@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "npudiag/kit/files.hpp"
-#include "npudiag/kit/text.hpp"
 #include "npudiag/kit/yaml.hpp"
 
 namespace kit = npudiag::kit;
@@ -28,7 +27,7 @@ int main(int argc, char** argv) {
     for (int at = 2; at < argc; ++at) try {
             const std::string content = kit::read_file(argv[at], most_bytes).value();
             source << "const FlatNode nodes_" << at << "[]{\n";
-            packs << '{' << kit::stable_hash(content) << "U, nodes_" << at << ", \"";
+            packs << '{' << std::hash<std::string_view>()(content) << "U, nodes_" << at << ", \"";
             flatten(kit::parse_yaml(content, most_bytes, "max-pack-size"), source, packs);
             source << "};\n";
             packs << "\"},\n";

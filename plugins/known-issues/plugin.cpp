@@ -28,7 +28,8 @@ constexpr const char* analyzer_name = "known-issues";
 
 RuleSet rules_of(const Run& run) {
     return load_rules({run.data_folders(), run.texts("rules"), run.texts("disable"),
-                       static_cast<std::uint64_t>(run.integer("max-pack-size"))});
+                       static_cast<std::uint64_t>(run.integer("max-pack-size")),
+                       run.flag("test-rules") ? Examples::all : Examples::users_only});
 }
 
 std::vector<Pattern> ignored_lines(const Run& run) {
@@ -56,7 +57,9 @@ void validate(const Run& run) {
 }
 
 Scanned scan(const Run& run) {
-    const RuleSet rules = rules_of(run);
+    // Static, as a worker ends sooner without freeing them.
+    static RuleSet rules;
+    rules = rules_of(run);
     const bool testing = run.flag("test-rules");
     if (testing) {
         for (const npudiag::Finding& finding : test_examples(rules)) run.report(finding);
@@ -136,7 +139,8 @@ npudiag::Analyzer make_analyzer() {
             .scan = scan,
             .conclude = conclude,
             .explain = explain,
-            .needs = {kit::judge_name}};
+            .needs = {kit::judge_name},
+            .defaults_are_valid = true};
 }
 
 }  // namespace

@@ -40,7 +40,8 @@ npudiag::Analyzer declare() {
         .scan = scan,
         .conclude = conclude,
         .explain = explain,
-        .needs = {kit::judge_name}};
+        .needs = {kit::judge_name},
+        .defaults_are_valid = true};
 }
 
 }  // namespace

@@ -59,7 +59,8 @@ Analyzer make_analyzer() {
         .rules = rules(),
         .validate = validate,
         .scan = scan,
-        .conclude = conclude};
+        .conclude = conclude,
+        .defaults_are_valid = true};
 }
 
 }  // namespace

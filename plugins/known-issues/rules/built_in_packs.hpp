@@ -27,7 +27,10 @@ struct FlatPack {
 
 extern const std::span<const FlatPack> built_in_packs;
 
+// Only --test-rules needs those of the bundled packs.
+enum class Examples : std::uint8_t { all, users_only };
+
 // What parse_yaml gives, if this is the content of a bundled pack.
-std::optional<npudiag::kit::YamlNode> built_in_tree(std::string_view content);
+std::optional<npudiag::kit::YamlNode> built_in_tree(std::string_view content, Examples examples = Examples::all);
 
 }  // namespace known_issues

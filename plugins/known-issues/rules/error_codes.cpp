@@ -42,23 +42,25 @@ std::vector<ErrorCode> parse_code_table(std::string_view content, const std::str
     const std::string text = kit::decode_text(content);
     std::vector<ErrorCode> rows;
     for (const kit::TableRow& row : kit::table_rows(text, "code")) {
-        std::vector<std::string> cells;
-        std::ranges::transform(row.cells, std::back_inserter(cells), cell_text);
-        if (cells.size() != 5 || cells[3].empty())
+        const std::vector<std::string_view>& cells = row.cells;
+        if (cells.size() != 5 || cell_text(cells[3]).empty())
             throw npudiag::UsageError(
                 say("{file}:{line}: a row needs five cells with tabs between them: code, identifier, area, meaning and "
                     "source",
                     {{"file", file}, {"line", row.line}}));
         // A spreadsheet may have quoted the headings too.
-        if (cells[0] == "code") continue;
-        rows.push_back({cells[0], cells[1], cells[2], cells[3], cells[4]});
+        if (cell_text(cells[0]) == "code") continue;
+        rows.push_back(
+            {cell_text(cells[0]), cell_text(cells[1]), cell_text(cells[2]), cell_text(cells[3]), cell_text(cells[4])});
     }
     return rows;
 }
 
 void load_error_codes(const std::vector<std::string>& data_folders) {
     constexpr std::uint64_t most_bytes = 4U << 20U;
+    constexpr std::size_t ample_rows = 4096;
     CodeTable table;
+    table.rows.reserve(ample_rows);
     for (const std::string& file : installed_files(data_folders, "codes", {".tsv"})) {
         const std::string content = read_data_file(file, phrase("table of codes"), most_bytes);
         if (content.size() > most_bytes)

@@ -41,7 +41,7 @@ Text signatures_in_words(const Rule& rule) {
     std::vector<Text> lines;
     std::vector<std::string> kinds;
     kinds.reserve(rule.blocks.size());
-    for (const kit::BlockKind kind : rule.blocks) kinds.push_back(block_names().at(static_cast<std::size_t>(kind)));
+    for (const kit::BlockKind kind : rule.blocks) kinds.emplace_back(block_names().at(static_cast<std::size_t>(kind)));
     if (!kinds.empty())
         lines.push_back(say("It reads blocks of the kind {kinds}", {{"kinds", kit::join(kinds, ", ")}}));
     for (const auto& [field, values] : rule.where) {

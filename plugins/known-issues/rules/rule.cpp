@@ -120,30 +120,30 @@ std::vector<std::string> texts_from_json(const Json& list) {
     return texts;
 }
 
-const std::vector<std::string>& role_names() {
-    static const std::vector<std::string> names{"root", "either", "victim", "echo", "note"};
+const std::vector<std::string_view>& role_names() {
+    static const std::vector<std::string_view> names{"root", "either", "victim", "echo", "note"};
     return names;
 }
 
-const std::vector<std::string>& block_names() {
-    static const std::vector<std::string> names{"traceback", "cann-error", "diagnostic",
-                                                "crash",     "launcher",   "error-line"};
+const std::vector<std::string_view>& block_names() {
+    static const std::vector<std::string_view> names{"traceback", "cann-error", "diagnostic",
+                                                     "crash",     "launcher",   "error-line"};
     return names;
 }
 
-const std::vector<std::string>& fate_names() {
-    static const std::vector<std::string> names{"ended", "unclear", "survived", "harmless", "interrupted"};
+const std::vector<std::string_view>& fate_names() {
+    static const std::vector<std::string_view> names{"ended", "unclear", "survived", "harmless", "interrupted"};
     return names;
 }
 
-const std::vector<std::string>& block_fields() {
-    static const std::vector<std::string> names{
+const std::vector<std::string_view>& block_fields() {
+    static const std::vector<std::string_view> names{
         "fate",     "text",           "exception",   "code",        "op",         "signal",  "source",
         "function", "library_source", "exit_status", "worker_rank", "worker_pid", "package", "native_library"};
     return names;
 }
 
-const std::string& role_name(RuleRole role) { return role_names()[static_cast<std::size_t>(role)]; }
+std::string_view role_name(RuleRole role) { return role_names()[static_cast<std::size_t>(role)]; }
 
 std::optional<RuleRole> role_named(std::string_view name) {
     const auto found = std::find(role_names().begin(), role_names().end(), name);

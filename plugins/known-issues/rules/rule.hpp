@@ -21,15 +21,15 @@ namespace kit = npudiag::kit;
 // In the order of the report.
 enum class RuleRole : std::uint8_t { root, either, victim, echo, note };
 
-const std::vector<std::string>& role_names();
-const std::string& role_name(RuleRole role);
+const std::vector<std::string_view>& role_names();
+std::string_view role_name(RuleRole role);
 std::optional<RuleRole> role_named(std::string_view name);
 
 // In the order of kit::BlockKind and kit::Fate.
-const std::vector<std::string>& block_names();
-const std::vector<std::string>& fate_names();
+const std::vector<std::string_view>& block_names();
+const std::vector<std::string_view>& fate_names();
 // The facts that a rule with `block` has without capturing them.
-const std::vector<std::string>& block_fields();
+const std::vector<std::string_view>& block_fields();
 
 npudiag::Json facts_to_json(const Facts& facts);
 Facts facts_from_json(const npudiag::Json& json);

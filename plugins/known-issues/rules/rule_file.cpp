@@ -15,24 +15,31 @@ using npudiag::phrase;
 using npudiag::say;
 
 // Every finding may have these, so no capture may take their names.
-const std::vector<std::string>& built_in_facts() {
-    static const std::vector<std::string> names{"code", "meaning", "block", "role", "devices", "ranks", "pids"};
+const Words& built_in_facts() {
+    static const Words names{"code", "meaning", "block", "role", "devices", "ranks", "pids"};
     return names;
 }
 
-bool is_among(const std::string& word, const std::vector<std::string>& words) {
-    return std::find(words.begin(), words.end(), word) != words.end();
-}
+bool is_among(std::string_view word, const Words& words) { return std::ranges::find(words, word) != words.end(); }
 
-Signature read_signature_unchecked(const YamlNode& node, std::string_view key) {
+// A regex gives one for each text that it may contain.
+std::vector<Signature> read_signature_unchecked(const YamlNode& node, std::string_view key) {
     const bool is_long_form = node.kind == YamlNode::Kind::map && !node.items.empty() &&
                               is_among(node.items[0]->text, {"regex", "contains", "detector"});
-    if (!is_long_form) return parse_signature(text_of(node, key));
-    if (node.items[0]->text == "detector")
-        return detector_signature(
-            text_of(Fields(node, phrase("a detector"), {"detector"}).require("detector"), "detector"));
-    const Fields fields(node, phrase("a regex signature"), {"regex", "contains"});
-    return regex_signature(text_of(fields.require("regex"), "regex"), text_of(fields.require("contains"), "contains"));
+    std::vector<Signature> read;
+    if (!is_long_form) {
+        read.push_back(parse_signature(text_of(node, key)));
+    } else if (node.items[0]->text == "detector") {
+        read.push_back(detector_signature(
+            text_of(Fields(node, phrase("a detector"), {"detector"}).require("detector"), "detector")));
+    } else {
+        const Fields fields(node, phrase("a regex signature"), {"regex", "contains"});
+        const std::string regex = text_of(fields.require("regex"), "regex");
+        const Pattern pattern(regex);
+        for (const YamlNode* literal : items_of(fields.require("contains"), "contains"))
+            read.push_back(regex_signature(regex, pattern, text_of(*literal, "contains")));
+    }
+    return read;
 }
 
 void check_regexes(const YamlNode& node) {
@@ -48,9 +55,10 @@ void check_regexes(const YamlNode& node) {
     }
 }
 
-Signature read_signature(const YamlNode& node, std::string_view key) {
+void add_signatures(const YamlNode& node, std::string_view key, std::vector<Signature>& signatures) {
     try {
-        Signature signature = read_signature_unchecked(node, key);
+        std::vector<Signature> read = read_signature_unchecked(node, key);
+        const Signature& signature = read.front();
         for (const std::string& name : signature.capture_names()) {
             if (is_among(name, built_in_facts()))
                 throw SignatureError(
@@ -60,7 +68,7 @@ Signature read_signature(const YamlNode& node, std::string_view key) {
             throw SignatureError(say("'{name}' takes text and regex signatures only", {{"name", key}}));
         if (key == "facts" && signature.capture_names().empty())
             throw SignatureError(phrase("a signature under 'facts' needs a capture, such as {name}"));
-        return signature;
+        std::ranges::move(read, std::back_inserter(signatures));
     } catch (const SignatureError& error) {
         throw YamlError(node.line, error.what());
     }
@@ -69,21 +77,27 @@ Signature read_signature(const YamlNode& node, std::string_view key) {
 std::vector<Signature> read_signatures(const std::vector<const YamlNode*>& nodes, std::string_view key) {
     std::vector<Signature> signatures;
     signatures.reserve(nodes.size());
-    for (const YamlNode* node : nodes) signatures.push_back(read_signature(*node, key));
+    for (const YamlNode* node : nodes) add_signatures(*node, key, signatures);
     return signatures;
+}
+
+std::vector<std::vector<Signature>> one_part(const std::vector<const YamlNode*>& nodes) {
+    std::vector<std::vector<Signature>> parts;
+    parts.push_back(read_signatures(nodes, "match"));
+    return parts;
 }
 
 std::vector<std::vector<Signature>> read_parts(const Fields& fields) {
     const YamlNode* all = fields.find("all");
-    if (all == nullptr && fields.find("block") != nullptr) return {read_signatures(fields.items("match"), "match")};
-    if (all == nullptr) return {read_signatures(items_of(fields.require("match"), "match"), "match")};
+    if (all == nullptr && fields.find("block") != nullptr) return one_part(fields.items("match"));
+    if (all == nullptr) return one_part(items_of(fields.require("match"), "match"));
     if (fields.find("match") != nullptr) throw YamlError(all->line, phrase("a rule has 'match' or 'all', not both"));
     std::vector<std::vector<Signature>> parts;
     for (const YamlNode* part : items_of(*all, "all")) parts.push_back(read_signatures(items_of(*part, "all"), "all"));
     return parts;
 }
 
-Facts read_facts(const YamlNode& node, const char* what, const std::vector<std::string>& known) {
+Facts read_facts(const YamlNode& node, const char* what, const Words& known) {
     const Fields fields(node, what, known);
     Facts facts;
     for (const std::string& name : fields.keys()) facts.emplace(name, text_of(fields.require(name), name));
@@ -91,8 +105,8 @@ Facts read_facts(const YamlNode& node, const char* what, const std::vector<std::
 }
 
 // What a phrase may name.
-std::vector<std::string> fact_names(const Rule& rule) {
-    std::vector<std::string> names{"code", "meaning", "block", "framework", "package", "statement"};
+Words fact_names(const Rule& rule) {
+    Words names{"code", "meaning", "block", "framework", "package", "statement"};
     const auto add = [&](const std::vector<Signature>& signatures) {
         for (const Signature& signature : signatures) {
             for (const std::string& name : signature.capture_names()) {
@@ -125,7 +139,7 @@ Phrase on_one_line(Phrase words) {
     return words;
 }
 
-Phrase read_phrase(const YamlNode& node, std::string_view key, const std::vector<std::string>& known) {
+Phrase read_phrase(const YamlNode& node, std::string_view key, const Words& known) {
     Phrase phrase;
     if (node.kind == YamlNode::Kind::map && !node.items.empty() && is_among(node.items[0]->text, {"when", "text"})) {
         const Fields fields(node, npudiag::phrase("a text with a condition"), {"when", "text"});
@@ -142,14 +156,14 @@ Phrase read_phrase(const YamlNode& node, std::string_view key, const std::vector
     return phrase;
 }
 
-Phrases read_phrases(const Fields& fields, std::string_view key, const std::vector<std::string>& known) {
+Phrases read_phrases(const Fields& fields, std::string_view key, const Words& known) {
     Phrases phrases;
     for (const YamlNode* node : fields.items(key)) phrases.push_back(read_phrase(*node, key, known));
     return phrases;
 }
 
 // A cause and a fix must always be there, so the last phrase stands in with its names spelt out.
-Phrases read_required_phrases(const Fields& fields, std::string_view key, const std::vector<std::string>& known) {
+Phrases read_required_phrases(const Fields& fields, std::string_view key, const Words& known) {
     fields.require(key);
     Phrases phrases = read_phrases(fields, key, known);
     if (usable_phrase(phrases, {}) == nullptr)
@@ -174,7 +188,7 @@ std::vector<std::string> read_codes(const Fields& fields, const Rule& rule) {
     return codes;
 }
 
-std::vector<Example> read_examples(const YamlNode& node, const std::vector<std::string>& known) {
+std::vector<Example> read_examples(const YamlNode& node, const Words& known) {
     const Fields fields(node, "'examples'", {"match", "no_match"});
     std::vector<Example> examples;
     for (const YamlNode* item : fields.items("match")) {
@@ -241,9 +255,9 @@ kit::NextStep step_for(const std::vector<std::string>& look_at) {
     return look_at[0] == "code" ? NextStep::fix_code : NextStep::fix_setup;
 }
 
-StepChoice read_step_choice(const YamlNode& node, const std::vector<std::string>& known) {
+StepChoice read_step_choice(const YamlNode& node, const Words& known) {
     const auto action_of = [](const YamlNode& name) {
-        const std::vector<std::string> actions{"fix-code", "fix-setup", "retry", "check-machine", "collect-more"};
+        const Words actions{"fix-code", "fix-setup", "retry", "check-machine", "collect-more"};
         return kit::next_step_named(choice_of(name, "next_step", actions)).value_or(kit::NextStep::collect_more);
     };
     if (node.kind != YamlNode::Kind::map) return {action_of(node)};
@@ -309,7 +323,7 @@ Rule read_rule(const YamlNode& node, const std::string& file, bool errors_only) 
     text.fallback = !rule.parts[0].empty() && rule.parts[0][0].detector == Detector::any_other_code;
     text.codes = read_codes(fields, rule);
 
-    const std::vector<std::string> known = fact_names(rule);
+    const Words known = fact_names(rule);
     for (const YamlNode* step : fields.items("next_step")) text.next_step.push_back(read_step_choice(*step, known));
     text.next_step.push_back({step_for(text.look_at)});
     text.message = read_phrases(fields, "message", known);
@@ -334,11 +348,11 @@ Rule read_hint(const YamlNode& node, const std::string& file) {
     if (fields.find("where") == nullptr && fields.find("stack") == nullptr) fields.require("match");
     for (const YamlNode* part : fields.items("stack")) hint.stack.push_back(text_of(*part, "stack"));
     hint.is_general = fields.flag("general");
-    hint.parts = {read_signatures(fields.items("match"), "match")};
+    hint.parts = one_part(fields.items("match"));
     hint.unless = read_signatures(fields.items("unless"), "unless");
     hint.facts = read_signatures(fields.items("facts"), "facts");
     read_block(fields, hint);
-    const std::vector<std::string> known = fact_names(hint);
+    const Words known = fact_names(hint);
     text.cause = read_required_phrases(fields, "cause", known);
     text.fix = read_required_phrases(fields, "fix", known);
     text.summary = on_one_line(*usable_phrase(text.cause, {}));
@@ -349,8 +363,9 @@ Rule read_hint(const YamlNode& node, const std::string& file) {
 
 }  // namespace
 
-std::vector<Rule> parse_rule_file(std::string_view content, const std::string& file, std::uint64_t most_bytes) {
-    std::optional<YamlNode> tree = built_in_tree(content);
+std::vector<Rule> parse_rule_file(std::string_view content, const std::string& file, std::uint64_t most_bytes,
+                                  Examples examples) {
+    std::optional<YamlNode> tree = built_in_tree(content, examples);
     if (!tree) {
         tree = npudiag::kit::parse_yaml(content, most_bytes, "max-pack-size");
         // Those of the bundled packs are checked by a test, as compiling them would take a sixth of a small run.
@@ -364,10 +379,11 @@ std::vector<Rule> parse_rule_file(std::string_view content, const std::string& f
     std::vector<Rule> rules;
     const Fields pack(*documents[0], phrase("a rule file"), {"rules", "hints", "plog_level"});
     if (pack.find("hints") == nullptr) pack.require("rules");
+    rules.reserve(pack.items("rules").size() + pack.items("hints").size());
     for (const YamlNode* node : pack.items("rules"))
         rules.push_back(read_rule(*node, file, read_errors_only(pack, false)));
     for (const YamlNode* node : pack.items("hints")) rules.push_back(read_hint(*node, file));
-    std::map<std::string, std::uint64_t> lines;
+    std::map<std::string_view, std::uint64_t> lines;
     for (const Rule& rule : rules) {
         const auto [first, is_new] = lines.emplace(rule.text.id, rule.line);
         if (!is_new)

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "rules/built_in_packs.hpp"
 #include "rules/rule.hpp"
 
 namespace known_issues {
@@ -15,6 +16,7 @@ struct RuleSources {
     std::vector<std::string> paths{};         // files and folders that the user named
     std::vector<std::string> disabled{};
     std::uint64_t most_bytes = 0;  // of one pack
+    Examples examples = Examples::all;
 };
 
 struct RuleSet {

@@ -38,7 +38,7 @@ class Translation {
 public:
     explicit Translation(std::string_view source) : rest_(source) {
         while (!rest_.empty()) {
-            if (!take_gap() && !take_capture() && !take_hex()) add_fixed(1);
+            if (!take_gap() && !take_capture() && !take_hex()) add_fixed(fixed_size());
         }
     }
 
@@ -52,6 +52,9 @@ public:
     const std::string& literal() const { return longest_; }
 
 private:
+    // Up to the next byte that may start something else.
+    std::size_t fixed_size() const { return std::min(rest_.find_first_of("\xe2.{0", 1), rest_.size()); }
+
     void add_fixed(std::size_t size) {
         const std::string_view text = rest_.substr(0, size);
         regex_ += RE2::QuoteMeta({text.data(), text.size()});
@@ -167,7 +170,7 @@ std::optional<std::string_view> Pattern::find(std::string_view text, Facts& fact
     return std::string_view(groups[0].data(), groups[0].size());
 }
 
-std::vector<std::string> Pattern::capture_names() const { return state_->capture_names; }
+const std::vector<std::string>& Pattern::capture_names() const { return state_->capture_names; }
 
 std::optional<std::string_view> Signature::find(std::string_view text, Facts& facts) const {
     // The literal comes first, as a pattern is compiled at its first use.
@@ -180,10 +183,13 @@ bool Signature::is_in(std::string_view text) const {
     return pattern ? pattern->found_in(text) : kit::contains(text, literal);
 }
 
-std::vector<std::string> Signature::capture_names() const {
-    if (detector == Detector::breakpoint_moved) return {"side", "requested_line", "actual_line", "source_file"};
-    if (detector == Detector::value_unavailable) return {"expression"};
-    return pattern ? pattern->capture_names() : std::vector<std::string>();
+const std::vector<std::string>& Signature::capture_names() const {
+    static const std::vector<std::string> of_breakpoint{"side", "requested_line", "actual_line", "source_file"};
+    static const std::vector<std::string> of_value{"expression"};
+    static const std::vector<std::string> none;
+    if (detector == Detector::breakpoint_moved) return of_breakpoint;
+    if (detector == Detector::value_unavailable) return of_value;
+    return pattern ? pattern->capture_names() : none;
 }
 
 Signature parse_signature(const std::string& source) {
@@ -194,6 +200,11 @@ Signature parse_signature(const std::string& source) {
                                      {{"source", source}}));
         return {.source = source, .code = code};
     }
+    if (source.find_first_of("\xe2{") == std::string::npos && !kit::contains(source, "...") &&
+        !kit::contains(source, "0x")) {
+        check_literal(source);
+        return {source, source};
+    }
     const Translation translation(source);
     check_literal(translation.literal());
     Signature signature{source, translation.literal()};
@@ -201,9 +212,9 @@ Signature parse_signature(const std::string& source) {
     return signature;
 }
 
-Signature regex_signature(const std::string& regex, const std::string& literal) {
+Signature regex_signature(const std::string& regex, const Pattern& pattern, const std::string& literal) {
     check_literal(literal);
-    return {.source = fmt::format("/{}/", regex), .literal = literal, .pattern = Pattern(regex), .is_regex = true};
+    return {.source = fmt::format("/{}/", regex), .literal = literal, .pattern = pattern, .is_regex = true};
 }
 
 Signature detector_signature(const std::string& name) {

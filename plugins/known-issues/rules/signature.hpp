@@ -35,7 +35,7 @@ public:
     bool found_in(std::string_view text) const;
     // The part of `text` that matches. Named groups go into `facts`.
     std::optional<std::string_view> find(std::string_view text, Facts& facts) const;
-    std::vector<std::string> capture_names() const;
+    const std::vector<std::string>& capture_names() const;
 
 private:
     struct State;
@@ -60,12 +60,12 @@ struct Signature {
     // For a text signature: the part of `text` that matches.
     std::optional<std::string_view> find(std::string_view text, Facts& facts) const;
     bool is_in(std::string_view text) const;
-    std::vector<std::string> capture_names() const;
+    const std::vector<std::string>& capture_names() const;
 };
 
 // Each throws SignatureError.
 Signature parse_signature(const std::string& source);
-Signature regex_signature(const std::string& regex, const std::string& literal);
+Signature regex_signature(const std::string& regex, const Pattern& pattern, const std::string& literal);
 Signature detector_signature(const std::string& name);
 
 }  // namespace known_issues

@@ -1,7 +1,6 @@
 #include "rules/yaml_fields.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
@@ -14,8 +13,8 @@ using npudiag::Text;
 
 namespace kit = npudiag::kit;
 
-std::string with_suggestion(const std::string& mistake, std::string_view word,
-                            const std::vector<std::string>& choices) {
+std::string with_suggestion(const std::string& mistake, std::string_view word, const Words& words) {
+    const std::vector<std::string> choices(words.begin(), words.end());
     const std::vector<std::string> near = kit::nearest(word, choices);
     if (!near.empty()) return say("{start}; did you mean '{near}'?", {{"start", Text(mistake)}, {"near", near[0]}});
     if (choices.empty()) return mistake;
@@ -32,7 +31,7 @@ std::string text_of(const YamlNode& node, std::string_view key) {
     return node.text.substr(0, node.text.find_last_not_of('\n') + 1);
 }
 
-std::string choice_of(const YamlNode& node, std::string_view key, const std::vector<std::string>& choices) {
+std::string choice_of(const YamlNode& node, std::string_view key, const Words& choices) {
     std::string word = text_of(node, key);
     if (std::find(choices.begin(), choices.end(), word) == choices.end())
         throw YamlError(node.line, with_suggestion(say("'{name}' cannot be '{word}'", {{"name", key}, {"word", word}}),
@@ -49,20 +48,21 @@ std::vector<const YamlNode*> items_of(const YamlNode& node, std::string_view key
     return items;
 }
 
-Fields::Fields(const YamlNode& node, std::string what, const std::vector<std::string>& keys)
-    : node_(node), what_(std::move(what)) {
+Fields::Fields(const YamlNode& node, const char* what, const Words& keys) : node_(node), what_(what) {
     if (node.kind != YamlNode::Kind::map)
-        throw YamlError(node.line, say("{what} must be a map, as in '{name}: ...'",
-                                       {{"what", Text(what_)}, {"name", keys.empty() ? "name" : keys[0]}}));
-    std::set<std::string_view> seen;
+        throw YamlError(
+            node.line, say("{what} must be a map, as in '{name}: ...'", {{"what", Text(what_)}, {"name", keys.at(0)}}));
     for (std::size_t at = 0; at + 1 < node.items.size(); at += 2) {
         const YamlNode& key = *node.items[at];
         const std::string name = text_of(key, phrase("a key"));
-        if (!keys.empty() && std::find(keys.begin(), keys.end(), name) == keys.end())
+        if (std::find(keys.begin(), keys.end(), name) == keys.end())
             throw YamlError(key.line,
                             with_suggestion(say("{what} has no key '{name}'", {{"what", Text(what_)}, {"name", name}}),
                                             name, keys));
-        if (!seen.insert(key.text).second) throw YamlError(key.line, say("'{name}' is given twice", {{"name", name}}));
+        bool is_repeat = false;
+        for (std::size_t earlier = 0; earlier < at; earlier += 2)
+            is_repeat = is_repeat || node.items[earlier]->text == key.text;
+        if (is_repeat) throw YamlError(key.line, say("'{name}' is given twice", {{"name", name}}));
         // An empty value has the position of whatever follows it, so the key's line is the one to name.
         if (node.items[at + 1]->kind == YamlNode::Kind::nothing)
             throw YamlError(key.line, say("'{name}' is empty", {{"name", name}}));

@@ -12,20 +12,22 @@ namespace known_issues {
 using npudiag::kit::YamlError;
 using npudiag::kit::YamlNode;
 
+using Words = std::vector<std::string_view>;
+
 // Adds the nearest choice to the mistake, or else all of them.
-std::string with_suggestion(const std::string& mistake, std::string_view word, const std::vector<std::string>& choices);
+std::string with_suggestion(const std::string& mistake, std::string_view word, const Words& choices);
 
 // Trimmed of the line end that a block leaves, and not empty.
 std::string text_of(const YamlNode& node, std::string_view key);
-std::string choice_of(const YamlNode& node, std::string_view key, const std::vector<std::string>& choices);
+std::string choice_of(const YamlNode& node, std::string_view key, const Words& choices);
 // The items of a list, or else the node alone.
 std::vector<const YamlNode*> items_of(const YamlNode& node, std::string_view key);
 
 // A map whose keys are all known, each once.
 class Fields {
 public:
-    // `what` names it in messages: "a rule". With no `keys`, any key will do.
-    Fields(const YamlNode& node, std::string what, const std::vector<std::string>& keys);
+    // `what` names it in messages: "a rule".
+    Fields(const YamlNode& node, const char* what, const Words& keys);
 
     const YamlNode* find(std::string_view key) const;
     const YamlNode& require(std::string_view key) const;
@@ -36,7 +38,7 @@ public:
 
 private:
     const YamlNode& node_;
-    std::string what_;
+    const char* what_;
 };
 
 }  // namespace known_issues

@@ -18,8 +18,11 @@ std::string place_in_package(const npudiag::Frame& frame) {
     return std::string(kit::after(frame.file, "-packages/").value_or(frame.file)) + ':' + std::to_string(frame.line);
 }
 
-bool is_in_block(const Signature& signature, const kit::Block& block, Facts& facts) {
+bool is_in_block(const Signature& signature, const BlockWords& words, Facts& facts) {
+    const kit::Block& block = words.block();
     if (!signature.code.empty()) return signature.code == block.code;
+    // This spares compiling nearly all of them.
+    if (signature.is_regex && !words.has_in_any_case(signature.literal)) return false;
     const auto has_it = [&](const std::string& line) { return signature.find(line, facts).has_value(); };
     return has_it(block.text) || has_it(block.reason) || std::ranges::any_of(block.lines, has_it);
 }
@@ -55,6 +58,12 @@ std::string module_of(const std::vector<npudiag::Frame>& stack) {
 
 }  // namespace
 
+bool BlockWords::has_in_any_case(std::string_view words) const {
+    if (in_lower_case_.empty())
+        in_lower_case_ = kit::lower_case(block_.text + '\n' + block_.reason + '\n' + kit::join(block_.lines, "\n"));
+    return kit::contains(in_lower_case_, kit::lower_case(words));
+}
+
 Facts facts_of_call(const kit::Block& block) {
     Facts facts{{"op", block.op},
                 {"package", package_of(block.stack)},
@@ -65,7 +74,7 @@ Facts facts_of_call(const kit::Block& block) {
 
 Facts facts_of_block(const kit::Block& block, kit::Fate fate) {
     Facts facts = facts_of_call(block);
-    const auto add = [&](const char* name, const std::string& value) {
+    const auto add = [&](const char* name, std::string_view value) {
         if (!value.empty()) facts.emplace(name, value);
     };
     const auto add_number = [&](const char* name, std::optional<std::int64_t> number) {
@@ -93,16 +102,16 @@ bool fits_block(const Rule& rule, const kit::Block& block, Facts& facts) {
     // Whatever its form, a relay says only that a child failed.
     const kit::BlockKind kind = block.clarity == kit::Clarity::relay ? kit::BlockKind::launcher : block.kind;
     return rule.blocks.contains(kind) && (rule.where.contains("fate") || facts.at("fate") == "ended") &&
-           fits_words(rule, block, facts);
+           fits_words(rule, BlockWords(block), facts);
 }
 
-bool fits_words(const Rule& rule, const kit::Block& block, Facts& facts) {
+bool fits_words(const Rule& rule, const BlockWords& words, Facts& facts) {
     for (const auto& [field, values] : rule.where) {
         const auto fact = facts.find(field);
         if (fact == facts.end() || std::ranges::count(values, fact->second) == 0) return false;
     }
     Facts captured;
-    const auto is_found = [&](const Signature& signature) { return is_in_block(signature, block, captured); };
+    const auto is_found = [&](const Signature& signature) { return is_in_block(signature, words, captured); };
     if (!rule.parts[0].empty() && std::ranges::none_of(rule.parts[0], is_found)) return false;
     if (std::ranges::any_of(rule.unless, is_found)) return false;
     std::ranges::for_each(rule.facts, is_found);

@@ -38,13 +38,15 @@ void add_hint(const RuleSet& rules, const kit::Block& block, Match& match, Match
     const bool has_only_words = match.is_only_quoted || (rule.warning && rule.cause.empty());
     if (!has_only_words && rule.role != RuleRole::echo) return;
     const kit::Block headline{.text = block.text};
+    const BlockWords headline_words(headline);
+    const BlockWords all_words(block);
     Facts facts = facts_of_block(block, kit::Fate::ended);
     for (const Rule& hint : rules.hints) {
         // An echo's error comes from the device, later than the call that caused it, so its stack says little.
         if (!hint.stack.empty() && (!has_only_words || !fits_stack(hint, block))) continue;
         const bool takes_general = rule.fallback || (has_only_words && rule.role != RuleRole::echo);
         if (hint.is_general && !takes_general) continue;
-        if (!fits_words(hint, hint.is_general ? headline : block, facts)) continue;
+        if (!fits_words(hint, hint.is_general ? headline_words : all_words, facts)) continue;
         match.hint = hint.text.id;
         match.hint_facts = std::move(facts);
         if (match.reason.empty()) match.reason = unquoted_line(hint, block);

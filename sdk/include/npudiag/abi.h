@@ -382,6 +382,9 @@ typedef struct npudiag_analyzer {
     /* Optional: as `after`, for analyzers that also run whenever this one does, if they are installed. One that stores
      * events needs "judge". Since ABI 1.1. */
     const char* needs;
+    /* Not 0 if `validate` has nothing to refuse while no option is given and the user has no data folder. It is then
+     * not called, which saves a process. Since ABI 1.1. */
+    uint64_t defaults_are_valid;
 } npudiag_analyzer;
 
 /* The one export. Called once in each process, with the host's version. It should only return the declaration;

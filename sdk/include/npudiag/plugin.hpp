@@ -53,6 +53,7 @@ struct Analyzer {
     void (*conclude)(const Run&) = nullptr;
     void (*explain)(const Run&, std::string_view id) = nullptr;
     std::vector<std::string> needs{};
+    bool defaults_are_valid = false;
 };
 
 namespace detail {
@@ -113,6 +114,7 @@ private:
         out_.help = analyzer_.help.c_str();
         out_.after = after_.c_str();
         out_.needs = needs_.c_str();
+        out_.defaults_are_valid = analyzer_.defaults_are_valid ? 1 : 0;
         out_.options = options_.data();
         out_.option_count = static_cast<std::uint32_t>(options_.size());
         out_.option_stride = sizeof(npudiag_option);

@@ -93,6 +93,7 @@ std::optional<std::string> read_file(const std::string& path, std::size_t most_b
     const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0) return std::nullopt;
     std::string content;
+    content.reserve(std::min<std::uint64_t>(static_cast<std::uint64_t>(status.st_size), most_bytes));
     std::array<char, 1U << 14U> block{};
     int error = 0;
     while (content.size() < most_bytes && error == 0) {

@@ -37,7 +37,6 @@ set(NPUDIAG_DATA_DIR share/npudiag)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 find_package(SQLite3 REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
 

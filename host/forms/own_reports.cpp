@@ -96,6 +96,9 @@ private:
 };
 
 bool has_a_sign(std::string_view text) {
+    if (text.size() <= LiteralSet::most_short_text_bytes)
+        return std::ranges::any_of(signs_of_reports(),
+                                   [&](const std::string& sign) { return kit::contains(text, sign); });
     static const LiteralSet signs(signs_of_reports());
     std::vector<LiteralSet::Hit> hits;
     signs.find(text, hits);
@@ -132,7 +135,8 @@ void WithoutOwnReports::settle_more() {
         return std::string_view(text_).substr(text_.size() - std::min(text_.size(), size));
     };
     text_.erase(0, std::exchange(given_, 0));
-    append(block_bytes);
+    // A short log should not cost a whole block of memory.
+    append(std::clamp(8 * text_.size(), lead_bytes / 2, block_bytes));
     if (has_a_sign(text_)) {
         while (!has_ended_ && text_.size() < largest_report_bytes && has_a_sign(last(gap_bytes))) append(gap_bytes);
         for (const ByteRange& report : ReportFinder(text_).find()) {

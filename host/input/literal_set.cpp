@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <bitset>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -53,11 +54,37 @@ std::size_t stride_with_lengthening(const std::vector<std::size_t>& sizes, std::
 
 }  // namespace
 
-LiteralSet::LiteralSet(std::vector<std::string> literals, std::string_view sample) : literals_(std::move(literals)) {
-    for (const std::string& literal : literals_)
-        is_ascii_ = is_ascii_ && std::ranges::all_of(literal, [](unsigned char byte) { return byte < 0x80; });
+LiteralSet::LiteralSet(std::vector<std::string> literals, std::string_view sample) {
+    take(std::move(literals));
     add_tier(least_fast_bytes, std::numeric_limits<std::size_t>::max(), sample);
     add_tier(1, least_fast_bytes - 1, sample);
+}
+
+LiteralSet LiteralSet::for_short_text(std::vector<std::string> literals) {
+    LiteralSet set;
+    set.take(std::move(literals));
+    return set;
+}
+
+void LiteralSet::take(std::vector<std::string> literals) {
+    literals_ = std::move(literals);
+    for (const std::string& literal : literals_)
+        is_ascii_ = is_ascii_ && std::ranges::all_of(literal, [](unsigned char byte) { return byte < 0x80; });
+}
+
+// Most literals have a pair of bytes that the text lacks.
+void LiteralSet::try_each(std::string_view text, std::vector<Hit>& hits) const {
+    const auto pair_at = [](std::string_view bytes, std::size_t at) { return load_gram<std::uint16_t>(&bytes[at], 0); };
+    std::bitset<1U << 16U> pairs;
+    for (std::size_t at = 0; at + 1 < text.size(); ++at) pairs[pair_at(text, at)] = true;
+    for (std::uint32_t literal = 0; literal < literals_.size(); ++literal) {
+        const std::string& words = literals_[literal];
+        std::size_t known = 1;
+        while (known < words.size() && pairs[pair_at(words, known - 1)]) ++known;
+        if (known < words.size()) continue;
+        for (std::size_t at = text.find(words); at != std::string_view::npos; at = text.find(words, at + 1))
+            hits.push_back({at, literal});
+    }
 }
 
 void LiteralSet::Tier::sort_grams() {
@@ -140,6 +167,7 @@ void LiteralSet::add_grams(Tier& tier, std::uint32_t literal, std::vector<std::u
 
 void LiteralSet::find(std::string_view text, std::vector<Hit>& hits) const {
     hits.clear();
+    if (tiers_.empty()) try_each(text, hits);
     for (const Tier& tier : tiers_) {
         if (tier.gram_bytes != short_gram_bytes) {
             probe<std::uint64_t>(tier, tier.stride, text, hits);
@@ -150,7 +178,7 @@ void LiteralSet::find(std::string_view text, std::vector<Hit>& hits) const {
         }
     }
     const auto by_offset = [](const Hit& a, const Hit& b) { return a.offset < b.offset; };
-    if (tiers_.size() > 1) std::ranges::sort(hits, by_offset);
+    if (tiers_.size() != 1) std::ranges::sort(hits, by_offset);
     // One pass leaves them in order but for neighbours.
     for (auto hit = hits.begin(); hit != hits.end(); ++hit) {
         for (auto at = hit; at != hits.begin() && by_offset(*at, *(at - 1)); --at) std::iter_swap(at, at - 1);

@@ -26,6 +26,10 @@ public:
     // its rarest part, and changes only the speed.
     explicit LiteralSet(std::vector<std::string> literals, std::string_view sample = {});
 
+    // For so little text, making the tables would take longer than trying each literal.
+    static constexpr std::size_t most_short_text_bytes = 16U << 10U;
+    static LiteralSet for_short_text(std::vector<std::string> literals);
+
     // Every occurrence, by offset.
     void find(std::string_view text, std::vector<Hit>& hits) const;
     bool is_ascii() const { return is_ascii_; }
@@ -59,6 +63,9 @@ private:
         void sort_grams();
     };
 
+    LiteralSet() = default;
+    void take(std::vector<std::string> literals);
+    void try_each(std::string_view text, std::vector<Hit>& hits) const;
     void add_tier(std::size_t least_bytes, std::size_t most_bytes, std::string_view sample);
     void add_grams(Tier& tier, std::uint32_t literal, std::vector<std::uint32_t>& seen) const;
     template <class Word, class Stride>

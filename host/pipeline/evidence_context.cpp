@@ -60,15 +60,18 @@ private:
         const std::uint64_t start = offset - std::min(offset, window_bytes);
         std::string above(offset - start, '\0');
         above.resize(content.read(start, above.data(), above.size()));
-        const bool starts_a_line = above.ends_with('\n') || line == 1;
-        // The window's first line is whole only at the top of the file.
-        const std::size_t first_whole = start == 0 ? 0 : above.find('\n') + 1;
-        const auto lines_above = static_cast<std::uint64_t>(
-            std::count(above.begin() + static_cast<std::ptrdiff_t>(first_whole), above.end(), '\n'));
-        if (starts_a_line && lines_above < line) {
-            copy_lines(file, content, start + first_whole, offset + 4 * window_bytes, line - lines_above,
-                       {{line, offset}});
+        if (!above.ends_with('\n') && line != 1) return;
+        std::size_t begin = above.size();
+        std::uint64_t lines_above = 0;
+        // Only its first line shows that the rest of a private key is one.
+        const std::uint64_t wanted = kit::contains(above, "-----BEGIN") ? UINT64_MAX : lines_each_side;
+        for (; begin > 0 && lines_above < std::min(wanted, line - 1); ++lines_above) {
+            const std::size_t earlier = begin > 1 ? above.rfind('\n', begin - 2) + 1 : 0;
+            // The window's first line is whole only at the top of the file.
+            if (earlier == 0 && start > 0) break;
+            begin = earlier;
         }
+        copy_lines(file, content, start + begin, offset + 4 * window_bytes, line - lines_above, {{line, offset}});
     }
 
     void copy_lines(const InputFile& file, Content& content, std::uint64_t begin, std::uint64_t end,

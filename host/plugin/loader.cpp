@@ -9,7 +9,9 @@
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
 #include "plugin/abi_structs.hpp"
-#include "system/installation.hpp"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's name for our own header
+extern "C" [[gnu::visibility("hidden")]] const Elf64_Ehdr __ehdr_start;
 
 namespace npudiag::host {
 namespace {
@@ -27,15 +29,17 @@ std::uint16_t machine_of(std::string_view elf) {
 
 // The loader says only "No such file or directory" of another architecture, and raises SIGBUS on a cut file.
 void check_elf(const std::string& path) {
-    const auto start = kit::read_file(path, 4096);
+    const auto start = kit::read_file(path, sizeof(Elf64_Ehdr));
     if (!start)
         throw AbiViolation(say("cannot be read: {cause}", {{"cause", Text(std::generic_category().message(errno))}}));
     if (!start->starts_with(ELFMAG)) throw AbiViolation(phrase("is not an ELF file"));
     const std::uint64_t size_bytes = std::filesystem::file_size(path);
-    const std::string cut_short = say("is cut short at {size_bytes} bytes", {{"size_bytes", size_bytes}});
-    if (start->size() < sizeof(Elf64_Ehdr)) throw AbiViolation(cut_short);
+    const auto cut_short = [&] {
+        return AbiViolation(say("is cut short at {size_bytes} bytes", {{"size_bytes", size_bytes}}));
+    };
+    if (start->size() < sizeof(Elf64_Ehdr)) throw cut_short();
 
-    const std::uint16_t ours = machine_of(kit::read_file(own_binary(), sizeof(Elf64_Ehdr)).value_or(*start));
+    const std::uint16_t ours = __ehdr_start.e_machine;
     if (machine_of(*start) != ours) {
         throw AbiViolation(say("is built for another architecture: {theirs}, and this npudiag is for {ours}",
                                {{"theirs", machine_name(machine_of(*start))}, {"ours", machine_name(ours)}}));
@@ -44,7 +48,7 @@ void check_elf(const std::string& path) {
     std::memcpy(&header, start->data(), sizeof header);
     if (header.e_shoff > size_bytes ||
         std::uint64_t{header.e_shnum} * header.e_shentsize > size_bytes - header.e_shoff) {
-        throw AbiViolation(cut_short);
+        throw cut_short();
     }
 }
 

@@ -81,6 +81,8 @@ void Statement::bind_text(int position, std::string_view value) {
 }
 
 Database::Database(const std::string& path, Mode mode) : handle_(nullptr, sqlite3_close_v2) {
+    // Each connection would otherwise touch 20 pages ahead. It has an effect only before the first.
+    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
     int flags = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     if (mode == Mode::create) flags |= SQLITE_OPEN_CREATE;
     const auto open_through = [&](const char* file_system) {

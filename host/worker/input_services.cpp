@@ -1,6 +1,7 @@
 #include "worker/input_services.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "forms/own_reports.hpp"
 #include "input/line_search.hpp"
@@ -15,6 +16,15 @@ namespace {
 void raise_to(std::atomic<std::uint64_t>& value, std::uint64_t least) {
     for (std::uint64_t seen = value; seen < least && !value.compare_exchange_weak(seen, least);) {
     }
+}
+
+bool is_short(const InputIndex& index) {
+    constexpr std::size_t most_files = 4;
+    if (index.files.size() > most_files) return false;
+    return std::ranges::all_of(std::views::iota(std::size_t{0}, index.files.size()), [&](std::size_t at) {
+        const npudiag_file& file = index.files.entry(at);
+        return file.size_bytes <= LiteralSet::most_short_text_bytes && (file.flags & NPUDIAG_FILE_COMPRESSED) == 0;
+    });
 }
 
 }  // namespace
@@ -43,6 +53,7 @@ npudiag_status InputServices::read(npudiag_reader& reader, std::uint64_t offset,
 
 const npudiag_matcher* InputServices::make_matcher(const char* const* literals, std::uint64_t count) {
     std::vector<std::string> texts;
+    texts.reserve(std::min<std::uint64_t>(count, 1U << 16U));
     for (std::uint64_t at = 0; at < count; ++at) {
         const std::string& text = texts.emplace_back(or_empty(literals[at]));
         if (text.empty() || kit::contains(text, "\n"))
@@ -160,6 +171,7 @@ const LiteralSet& InputServices::own_set_of(const npudiag_matcher& matcher) {
     const std::lock_guard lock(mutex_);
     if (matcher.own_set) return *matcher.own_set;
     const PlannedSearch& planned = matcher.planned;
+    if (is_short(index_)) return matcher.own_set.emplace(LiteralSet::for_short_text(planned.literals));
     return matcher.own_set.emplace(planned.literals, sample_text(index_, [&](std::size_t at) {
                                        return planned.names_files ? planned.names(at)
                                                                   : is_log(index_.files.entry(at).flags);

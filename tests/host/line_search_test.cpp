@@ -83,6 +83,7 @@ TEST_CASE("the search finds what a plain loop finds, and block boundaries and tu
             CAPTURE(round);
             CAPTURE(block_bytes);
             CHECK(fast_search(text, LiteralSet(literals, block_bytes == 5000 ? text : ""), block_bytes) == expected);
+            CHECK(fast_search(text, LiteralSet::for_short_text(literals), block_bytes) == expected);
         }
     }
 }

@@ -80,9 +80,13 @@ bool is_stale_beside(const Group& undated, const Group& dated) {
            undated.modified_s + kit::day_s < std::min(dated.span.begin_s(), dated.modified_s);
 }
 
+bool was_written_after(const Group& undated, const Group& dated) {
+    return !undated.is_dated() && dated.is_dated() && dated.span.distance_s(dated.modified_s) < kit::day_s &&
+           undated.modified_s > dated.modified_s + kit::day_s;
+}
+
 bool worked_after(const Group& undated, const Group& dated) {
-    return !undated.is_dated() && undated.works && !undated.is_troubled && dated.is_dated() &&
-           dated.span.distance_s(dated.modified_s) < kit::day_s && undated.modified_s > dated.modified_s + kit::day_s;
+    return undated.works && !undated.is_troubled && was_written_after(undated, dated);
 }
 
 Grouping::Grouping(const std::vector<Actor>& actors)

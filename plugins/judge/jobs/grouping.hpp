@@ -56,8 +56,10 @@ bool is_of_later_day(const Group& a, const Group& b);
 
 // No line is later than its file, so a log with no times is at least that old.
 bool is_stale_beside(const Group& undated, const Group& dated);
-// A console with no times, that shows work and no trouble, was written days after the other's logs. A copy has the time
-// of its copying, so this holds only where those logs still have their own.
+// A console with no times was written days after the other's logs. A copy has the time of its copying, so this holds
+// only where those logs still have their own.
+bool was_written_after(const Group& undated, const Group& dated);
+// And it shows work and no trouble.
 bool worked_after(const Group& undated, const Group& dated);
 
 // A group is known by the number of any of its actors.

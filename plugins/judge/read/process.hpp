@@ -47,6 +47,7 @@ struct Life {
     Name last_seen{};
     bool is_roughly_dated = false;
     bool works = false;
+    bool may_work = false;
     bool finished = false;
     bool is_system = false;
     Name host{};

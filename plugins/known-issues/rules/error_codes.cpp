@@ -20,7 +20,8 @@ namespace {
 
 struct CodeTable {
     std::vector<ErrorCode> rows{};
-    std::unordered_map<std::string, std::size_t> positions{};
+    std::unordered_map<std::string_view, std::size_t> positions{};
+    std::forward_list<std::string> texts{};
 };
 
 CodeTable& loaded_codes() {
@@ -29,29 +30,29 @@ CodeTable& loaded_codes() {
 }
 
 // A spreadsheet puts quotes around a cell that holds a comma or a quote, and doubles the quotes inside.
-std::string cell_text(std::string_view cell) {
-    if (cell.size() < 2 || !cell.starts_with('"') || !cell.ends_with('"')) return std::string(cell);
-    std::string text(cell.substr(1, cell.size() - 2));
+std::string_view cell_text(std::string_view cell, std::forward_list<std::string>& texts) {
+    if (cell.size() < 2 || !cell.starts_with('"') || !cell.ends_with('"')) return cell;
+    std::string& text = texts.emplace_front(cell.substr(1, cell.size() - 2));
     for (std::size_t at = text.find("\"\""); at != std::string::npos; at = text.find("\"\"", at + 1)) text.erase(at, 1);
     return text;
 }
 
 }  // namespace
 
-std::vector<ErrorCode> parse_code_table(std::string_view content, const std::string& file) {
-    const std::string text = kit::decode_text(content);
+std::vector<ErrorCode> parse_code_table(std::string_view content, const std::string& file,
+                                        std::forward_list<std::string>& texts) {
     std::vector<ErrorCode> rows;
-    for (const kit::TableRow& row : kit::table_rows(text, "code")) {
-        const std::vector<std::string_view>& cells = row.cells;
-        if (cells.size() != 5 || cell_text(cells[3]).empty())
+    for (kit::TableRow& row : kit::table_rows(texts.emplace_front(kit::decode_text(content)), "code")) {
+        std::vector<std::string_view>& cells = row.cells;
+        for (std::string_view& cell : cells) cell = cell_text(cell, texts);
+        if (cells.size() != 5 || cells[3].empty())
             throw npudiag::UsageError(
                 say("{file}:{line}: a row needs five cells with tabs between them: code, identifier, area, meaning and "
                     "source",
                     {{"file", file}, {"line", row.line}}));
         // A spreadsheet may have quoted the headings too.
-        if (cell_text(cells[0]) == "code") continue;
-        rows.push_back(
-            {cell_text(cells[0]), cell_text(cells[1]), cell_text(cells[2]), cell_text(cells[3]), cell_text(cells[4])});
+        if (cells[0] == "code") continue;
+        rows.push_back({cells[0], cells[1], cells[2], cells[3], cells[4]});
     }
     return rows;
 }
@@ -61,15 +62,16 @@ void load_error_codes(const std::vector<std::string>& data_folders) {
     constexpr std::size_t ample_rows = 4096;
     CodeTable table;
     table.rows.reserve(ample_rows);
+    table.positions.reserve(ample_rows);
     for (const std::string& file : installed_files(data_folders, "codes", {".tsv"})) {
         const std::string content = read_data_file(file, phrase("table of codes"), most_bytes);
         if (content.size() > most_bytes)
             throw npudiag::UsageError(say("{file}: the table of codes is larger than {size}",
                                           {{"file", file}, {"size", kit::size_in_words(most_bytes)}}));
-        for (ErrorCode& row : parse_code_table(content, file)) {
+        for (const ErrorCode& row : parse_code_table(content, file, table.texts)) {
             const auto [position, is_new] = table.positions.emplace(row.code, table.rows.size());
             if (is_new) table.rows.emplace_back();
-            table.rows[position->second] = std::move(row);
+            table.rows[position->second] = row;
         }
     }
     loaded_codes() = std::move(table);
@@ -79,7 +81,7 @@ const std::vector<ErrorCode>& error_codes() { return loaded_codes().rows; }
 
 const ErrorCode* find_error_code(std::string_view code) {
     const CodeTable& table = loaded_codes();
-    const auto found = table.positions.find(std::string(code));
+    const auto found = table.positions.find(code);
     return found != table.positions.end() ? &table.rows[found->second] : nullptr;
 }
 

@@ -1,6 +1,7 @@
 // The tables of error codes, which are data files so that a new CANN release needs no rebuild.
 #pragma once
 
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,15 +11,16 @@
 namespace known_issues {
 
 struct ErrorCode {
-    std::string code{};
-    std::string identifier{};  // empty if it has none
-    std::string area{};
-    std::string meaning{};
-    std::string source{};  // where the code was read
+    std::string_view code{};
+    std::string_view identifier{};  // empty if it has none
+    std::string_view area{};
+    std::string_view meaning{};
+    std::string_view source{};  // where the code was read
 };
 
-// `file` is for messages. Throws npudiag::UsageError, which names the line.
-std::vector<ErrorCode> parse_code_table(std::string_view content, const std::string& file);
+// The rows point into `texts`. `file` is for messages. Throws npudiag::UsageError, which names the line.
+std::vector<ErrorCode> parse_code_table(std::string_view content, const std::string& file,
+                                        std::forward_list<std::string>& texts);
 
 // Reads codes/*.tsv of each folder into the process's one table; a later row replaces an earlier one of its code.
 // Call it before any thread or scanner uses the table.

@@ -93,7 +93,8 @@ npudiag::Rule explain_code(const ErrorCode& code, const std::vector<Rule>& rules
             "whole log looks for the first."));
     const Text text = say_list(paragraphs, "\n\n");
     const bool is_warning = code.code.starts_with('W');
-    return {code.code, is_warning ? npudiag::Severity::warning : npudiag::Severity::error, code.meaning, text};
+    return {std::string(code.code), is_warning ? npudiag::Severity::warning : npudiag::Severity::error,
+            std::string(code.meaning), text};
 }
 
 }  // namespace

@@ -76,6 +76,12 @@ bool is_quotation(std::string_view line) {
     return kit::contains(line.substr(0, longest_prefix), "Worker failed with error '");
 }
 
+// The first digits are shared by many codes, which keeps the literals few, and still long and rare.
+std::string_view carried_stem(std::string_view code) {
+    constexpr std::size_t shared_digits = 4;
+    return is_e_code(code) ? code : code.substr(0, shared_digits);
+}
+
 std::vector<std::string> carrier_literals(std::string_view code) {
     std::vector<std::string> literals;
     if (is_e_code(code)) {
@@ -84,11 +90,9 @@ std::vector<std::string> carrier_literals(std::string_view code) {
         for (const std::string_view ending : e_code_endings) literals.push_back(std::string(code).append(ending));
         return literals;
     }
-    // The first digits are shared by many codes, which keeps the literals few, and still long and rare.
-    constexpr std::size_t shared_digits = 4;
     literals.reserve(number_carriers.size());
     for (const std::string_view carrier : number_carriers)
-        literals.push_back(std::string(carrier).append(code.substr(0, shared_digits)));
+        literals.push_back(std::string(carrier).append(carried_stem(code)));
     return literals;
 }
 

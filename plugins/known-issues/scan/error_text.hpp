@@ -20,6 +20,8 @@ bool is_quotation(std::string_view line);
 
 // Literals of which a line holds one if it carries `code`.
 std::vector<std::string> carrier_literals(std::string_view code);
+// The part of a code that they hold.
+std::string_view carried_stem(std::string_view code);
 
 // "HCCL-11" for the small `error code is 11` of a failed HCCL call.
 std::optional<std::string> hccl_result(std::string_view text);

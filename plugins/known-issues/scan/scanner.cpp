@@ -31,6 +31,9 @@ bool is_excluded(const Rule& rule, const kit::Message& message, std::string_view
 }  // namespace
 
 Scanner::Scanner(const RuleSet& rules, std::vector<Pattern> ignored) : rules_(rules), ignored_(std::move(ignored)) {
+    constexpr std::size_t ample_literals = 4096;
+    query_.literals.reserve(ample_literals);
+    literal_positions_.reserve(ample_literals);
     for (const Rule& rule : rules.rules) {
         if (!rule.blocks.empty()) continue;
         for (std::size_t part = 0; part < rule.parts.size(); ++part) {
@@ -91,6 +94,9 @@ void Scanner::add_signature(Target target, const Signature& signature) {
 
 void Scanner::watch_code(std::string_view code) {
     targets_of_code_.try_emplace(code);
+    // A table's neighbours mostly have the same literals.
+    const std::string_view stem = carried_stem(code);
+    if (std::exchange(last_stem_, stem) == stem) return;
     for (const std::string& literal : carrier_literals(code)) trigger_for(literal).codes = true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
@@ -56,9 +57,10 @@ private:
     const RuleSet& rules_;
     std::vector<Pattern> ignored_;
     kit::LogQuery query_;
-    std::vector<Trigger> triggers_;  // side by side with the query's literals
+    std::deque<Trigger> triggers_;  // side by side with the query's literals
     std::unordered_map<std::string, std::size_t> literal_positions_;
     std::unordered_map<std::string_view, std::vector<Target>> targets_of_code_;  // has every watched code
+    std::string_view last_stem_;
     std::map<Detector, std::vector<Target>> targets_of_detector_;
 
     std::map<kit::SpeakerId, SpeakerTally> tallies_;

@@ -1,6 +1,7 @@
 #include "logs/log_line.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "npudiag/json.hpp"
 #include "npudiag/kit/text.hpp"
@@ -20,7 +21,11 @@ std::string_view take_word(std::string_view& text) {
 // printf's %#x, which writes zero without the 0x.
 std::optional<std::uint64_t> parse_hex(std::string_view word) {
     if (word == "0") return 0;
-    return word.starts_with("0x") ? kit::parse_unsigned(word.substr(2), 16) : std::nullopt;
+    if (!word.starts_with("0x")) return std::nullopt;
+    std::uint64_t number = 0;
+    // Here and not in the kit, as a constant base makes it three times as fast.
+    const auto [end, error] = std::from_chars(word.data() + 2, word.data() + word.size(), number, 16);
+    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
 std::optional<Access> parse_access(std::string_view text) {
@@ -95,7 +100,7 @@ std::optional<Span> parse_span(std::string_view text) {
     return Span{*address, *size, has_memory ? take_word(text) : std::string_view{}};
 }
 
-std::optional<ErrorLine> parse_error_line(std::string_view line) {
+std::optional<ErrorLine> parse_error_line(std::string_view line, bool wants_steps) {
     const std::string_view error_class = find_error_class(line);
     if (error_class.empty()) return std::nullopt;
     const auto start = static_cast<std::size_t>(error_class.data() - line.data());
@@ -104,7 +109,7 @@ std::optional<ErrorLine> parse_error_line(std::string_view line) {
                      std::string(last_bracket(line.substr(0, start - 1))),
                      std::string(rest),
                      parse_access(rest),
-                     parse_steps(rest),
+                     wants_steps ? parse_steps(rest) : std::nullopt,
                      parse_operand_address(rest),
                      kit::number_after(rest, "leaks number")};
 }

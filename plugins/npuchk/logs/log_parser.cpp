@@ -56,7 +56,7 @@ void LogParser::feed(const Line& line) {
         return;
     }
     if (open_error_) end_error();
-    if (auto error = parse_error_line(text)) {
+    if (auto error = parse_error_line(text, reading_ == Reading::whole)) {
         begin_error(std::move(*error), line);
     } else {
         read_trace(line);
@@ -137,23 +137,28 @@ void LogParser::find_block_above(const Line& line) {
     last_line_of_block_ = line.number;
 }
 
-void LogParser::begin_error(ErrorLine parsed, const Line& line) {
+void LogParser::begin_error(ErrorLine&& parsed, const Line& line) {
     if (reading_ == Reading::skim && parsed.access) find_block_above(line);
-    LoggedError error{std::move(parsed), reading_ == Reading::skim ? Evidence{{}, line.number} : kept_line(line)};
+    LoggedError& error = open_error_.emplace();
+    error.parsed = std::move(parsed);
+    error.line.line = line.number;
+    if (reading_ == Reading::whole) error.line = kept_line(line);
     if (error.parsed.access) {
         error.intrinsic = intrinsic_of(instruction_.text);
         if (reading_ == Reading::whole) error.instruction = instruction_;
     }
     error.stack.reserve(usual_frames);
     if (error.parsed.error_class == "ErrorLeak") error.leaked = std::exchange(leaked_, {});
-    open_error_ = std::move(error);
+}
+
+void LogParser::end_error() {
+    place_error(std::move(*open_error_));
+    open_error_.reset();
+    in_backtrace_ = false;
 }
 
 // An access error with no backtrace borrows the block's latest, or else waits for its next.
-void LogParser::end_error() {
-    LoggedError error = std::move(*open_error_);
-    open_error_.reset();
-    in_backtrace_ = false;
+void LogParser::place_error(LoggedError&& error) {
     if (!error.parsed.access) return add(std::move(error));
     if (!error.stack.empty()) {
         block_stack_ = error.stack;
@@ -186,15 +191,17 @@ void LogParser::add_waiting(const std::vector<std::size_t>& stack) {
     }
 }
 
-void LogParser::add(LoggedError error) {
-    ErrorKey key{error.parsed.error_class, error.parsed.is_null_operand(), error.stack, {}, {}};
-    if (error.stack.empty())
-        std::tie(std::get<3>(key), std::get<4>(key)) = std::tie(error.parsed.pipe, error.intrinsic);
-    const auto [entry, is_new] = error_indexes_.try_emplace(std::move(key), log_.errors.size());
-    if (!is_new) {
-        log_.errors[entry->second].count += error.count;
+void LogParser::add(LoggedError&& error) {
+    static const std::string none;
+    const bool is_null_operand = error.parsed.is_null_operand();
+    const auto key =
+        std::tie(error.parsed.error_class, is_null_operand, error.stack, error.stack.empty() ? error.parsed.pipe : none,
+                 error.stack.empty() ? error.intrinsic : none);
+    if (const auto known = error_indexes_.find(key); known != error_indexes_.end()) {
+        log_.errors[known->second].count += error.count;
         return;
     }
+    const auto entry = error_indexes_.emplace(key, log_.errors.size()).first;
     if (error.parsed.access) {
         describe_access(error);
         if (error.memory.empty()) waiting_for_memory_.emplace(error.parsed.access->address, entry->second);

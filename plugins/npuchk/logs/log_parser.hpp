@@ -97,10 +97,11 @@ private:
     void read_trace(const Line& line);
     void begin_block(const Line& line);
     void find_block_above(const Line& line);
-    void begin_error(ErrorLine parsed, const Line& line);
+    void begin_error(ErrorLine&& parsed, const Line& line);
     void end_error();
     void end_block();
-    void add(LoggedError error);
+    void place_error(LoggedError&& error);
+    void add(LoggedError&& error);
     void add_waiting(const std::vector<std::size_t>& stack);
     void describe_access(LoggedError& error) const;
     void on_access(std::string_view text);
@@ -113,7 +114,7 @@ private:
     std::uint64_t last_line_of_block_ = 0;  // that is known to be of the current one
 
     CoreLog log_;
-    std::map<ErrorKey, std::size_t> error_indexes_;
+    std::map<ErrorKey, std::size_t, std::less<>> error_indexes_;
     Frames frame_indexes_;
     std::vector<const Frames::value_type*> last_frames_;  // by depth
     std::size_t depth_ = 0;

@@ -193,7 +193,14 @@ private:
 
     static void dump_string(std::string_view text, std::string& out) {
         out += '"';
+        const auto is_plain = [](unsigned char byte) {
+            return byte >= 0x20 && byte < 0x7f && byte != '"' && byte != '\\';
+        };
         for (std::size_t at = 0; at < text.size();) {
+            const std::size_t begin = at;
+            while (at < text.size() && is_plain(static_cast<unsigned char>(text[at]))) ++at;
+            out.append(text, begin, at - begin);
+            if (at == text.size()) break;
             const auto byte = static_cast<unsigned char>(text[at]);
             const std::size_t size = byte < 0x80 ? 1 : utf8_character_size(text.substr(at));
             if (byte == '"' || byte == '\\' || byte == '\n') {
@@ -203,8 +210,6 @@ private:
                 out += "\\u00";
                 out += "0123456789abcdef"[byte >> 4U];
                 out += "0123456789abcdef"[byte & 15U];
-            } else if (size == 1) {
-                out += text[at];
             } else {
                 out += size == 0 ? "\xef\xbf\xbd" : text.substr(at, size);
             }

@@ -1,6 +1,10 @@
 #include "npudiag/kit/json_parse.hpp"
 
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <cstdlib>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,39 +18,29 @@ namespace {
 
 constexpr std::uint64_t default_json_depth = 256;
 
-struct JsonDialect {
-    bool allows_comments = false;
-    std::uint64_t most_depth = default_json_depth;
-    const char* too_deep = phrase("values are nested more than {most_depth} deep");
-};
-
-// nlohmann-json parses; this is the only file that pays for compiling it.
-class JsonBuilder {
+// Takes RapidJSON's events. It stops at the limit of depth, which also bounds the parser's recursion.
+class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonBuilder> {
 public:
-    explicit JsonBuilder(const JsonDialect& dialect) : dialect_(dialect) {}
+    explicit JsonBuilder(std::uint64_t most_depth) : most_depth_(most_depth) {}
 
-    bool null() { return add(Json()); }
-    bool boolean(bool value) { return add(value); }
-    bool number_integer(std::int64_t value) { return add(value); }
-    bool number_unsigned(std::uint64_t value) { return add(value); }
-    bool number_float(double value, const std::string& /*text*/) { return add(value); }
-    // It is the lexer's own buffer, which would have to grow anew for each string if it were taken.
-    bool string(const std::string& value) { return add(value); }
-    static bool binary(nlohmann::json::binary_t& /*value*/) { return false; }
-    bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-    bool start_array(std::size_t /*size*/) { return open(Json::array()); }
-    bool end_object() { return close(); }
-    bool end_array() { return close(); }
-    bool key(const std::string& name) {
-        open_.back().key = name;
+    // NOLINTBEGIN(readability-identifier-naming): the library's names
+    bool Null() { return add(Json()); }
+    bool Bool(bool value) { return add(value); }
+    bool RawNumber(const char* digits, rapidjson::SizeType size, bool /*is_copy*/) {
+        if (const auto integer = parse_integer({digits, size})) return add(*integer);
+        if (const auto large = parse_unsigned({digits, size})) return add(*large);
+        return add(std::strtod(std::string(digits, size).c_str(), nullptr));
+    }
+    bool String(const char* text, rapidjson::SizeType size, bool /*is_copy*/) { return add(std::string(text, size)); }
+    bool Key(const char* name, rapidjson::SizeType size, bool /*is_copy*/) {
+        open_.back().key.assign(name, size);
         return true;
     }
-    static bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
-        // Drop the library's own tag, and its echo of text that may be long or binary.
-        std::string cause = error.what();
-        cause.erase(0, cause.find("] ") + 2);
-        throw JsonError(to_valid_utf8(cause.substr(0, cause.find("; last read"))));
-    }
+    bool StartObject() { return open(Json::object()); }
+    bool StartArray() { return open(Json::array()); }
+    bool EndObject(rapidjson::SizeType /*size*/) { return close(); }
+    bool EndArray(rapidjson::SizeType /*size*/) { return close(); }
+    // NOLINTEND(readability-identifier-naming)
 
     Json take() { return std::move(result_); }
 
@@ -56,7 +50,7 @@ private:
         std::string key;
     };
 
-    bool add(Json value) {
+    bool add(Json&& value) {
         if (open_.empty()) {
             result_ = std::move(value);
         } else if (open_.back().value.is_object()) {
@@ -66,10 +60,8 @@ private:
         }
         return true;
     }
-    bool open(Json empty) {
-        if (open_.size() >= dialect_.most_depth) {
-            throw JsonError(say(dialect_.too_deep, {{"most_depth", with_commas(dialect_.most_depth)}}));
-        }
+    bool open(Json&& empty) {
+        if (open_.size() >= most_depth_) return false;
         open_.push_back({std::move(empty), {}});
         return true;
     }
@@ -79,29 +71,48 @@ private:
         return add(std::move(finished));
     }
 
-    JsonDialect dialect_;
+    std::uint64_t most_depth_;
     std::vector<Level> open_;
     Json result_;
 };
 
-Json parse_with(std::string_view text, const JsonDialect& dialect) {
-    JsonBuilder builder(dialect);
-    nlohmann::json::sax_parse(text.begin(), text.end(), &builder, nlohmann::json::input_format_t::json, true,
-                              dialect.allows_comments);
+[[noreturn]] void throw_at(std::string_view text, std::size_t offset, std::string_view cause) {
+    const std::string_view above = text.substr(0, offset);
+    if (cause.ends_with('.')) cause.remove_suffix(1);
+    throw JsonError(say("parse error at line {line}, column {column}: {cause}",
+                        {{"line", std::ranges::count(above, '\n') + 1},
+                         {"column", above.size() - (above.rfind('\n') + 1) + 1},
+                         {"cause", offset < text.size() ? Text(cause) : say("the text ends too soon")}}));
+}
+
+template <unsigned Dialect>
+Json parse_with(std::string_view text, std::uint64_t most_depth, const char* too_deep) {
+    if (const std::size_t valid = utf8_valid_size(text); valid < text.size())
+        throw_at(text, valid, phrase("it is not UTF-8"));
+    std::string copy(text);
+    rapidjson::InsituStringStream stream(copy.data());
+    JsonBuilder builder(most_depth);
+    constexpr unsigned flags = Dialect | rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+    if (result.Code() == rapidjson::kParseErrorTermination)
+        throw JsonError(say(too_deep, {{"most_depth", with_commas(most_depth)}}));
+    if (result.IsError()) throw_at(text, result.Offset(), rapidjson::GetParseError_En(result.Code()));
     return builder.take();
 }
 
 }  // namespace
 
-Json parse_json(std::string_view text) { return parse_with(text, {}); }
+Json parse_json(std::string_view text) {
+    return parse_with<0>(text, default_json_depth, phrase("values are nested more than {most_depth} deep"));
+}
 
 Json parse_json_file(std::string_view content) {
     const npudiag_host* host = detail::listening_host;
     const bool can_ask = host != nullptr && NPUDIAG_HAS(npudiag_host, host, most_json_depth);
     const std::uint64_t depth = can_ask ? host->most_json_depth(detail::listening_run) : default_json_depth;
-    return parse_with(
-        to_valid_utf8(decode_text(content)),
-        {true, depth, phrase("values are nested more than {most_depth} deep; --max-json-depth raises that")});
+    return parse_with<rapidjson::kParseCommentsFlag>(
+        to_valid_utf8(decode_text(content)), depth,
+        phrase("values are nested more than {most_depth} deep; --max-json-depth raises that"));
 }
 
 }  // namespace npudiag::kit

@@ -28,6 +28,7 @@ void Life::add(const Life& other) {
     keep_time(last_seen, other.last_seen, std::greater());
     modified_s = std::max(modified_s, other.modified_s);
     works = works || other.works;
+    may_work = may_work || other.may_work;
     finished = finished || other.finished;
     is_system = is_system || other.is_system;
     if (host.empty()) host = other.host;
@@ -68,6 +69,7 @@ Json Life::to_json() const {
                          {"roughly_dated", true_or_null(is_roughly_dated)},
                          {"modified_s", modified_s},
                          {"works", true_or_null(works)},
+                         {"may_work", true_or_null(may_work)},
                          {"finished", true_or_null(finished)},
                          {"system", true_or_null(is_system)},
                          {"host", Json::unless_empty(host)},
@@ -86,6 +88,7 @@ Life Life::from_json(const Json& json, std::string_view path_prefix) {
               .is_roughly_dated = json["roughly_dated"].boolean(),
               .modified_s = json["modified_s"].integer(),
               .works = json["works"].boolean(),
+              .may_work = json["may_work"].boolean(),
               .finished = json["finished"].boolean(),
               .is_system = json["system"].boolean(),
               .host = json["host"].string(),

@@ -89,7 +89,8 @@ SpeakerBook::SpeakerBook(const LogFile& file) : file_(file), is_console_(!pid_in
     if (!is_console_ && found_.header_pid) {
         note_time((*this)[speaker_of({}, found_.header_pid, {})].life, found_.plog_time);
     } else if (is_console_ && file.is_named && !found_.header_pid && (!part().clock.empty() || seems_a_console(file))) {
-        (*this)[of_bare_line({}, {.text = file.head, .number = 1})].life.works = true;
+        Life& life = (*this)[of_bare_line({}, {.text = file.head, .number = 1})].life;
+        (part().clock.empty() ? life.may_work : life.works) = true;
     }
 }
 

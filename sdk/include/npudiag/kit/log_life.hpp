@@ -33,6 +33,7 @@ struct Life {
     std::int64_t modified_s = 0;    // of its newest file
 
     bool works = false;      // it took a device or was launched as a job, as helpers and tools are not
+    bool may_work = false;   // nothing shows it, but the user gave its file, which is named like a console
     bool finished = false;   // it said that it ended well
     bool is_system = false;  // it is no process of a job: the host's kernel speaks
 

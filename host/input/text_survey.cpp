@@ -7,28 +7,15 @@
 namespace npudiag::host {
 namespace {
 
-// Vector extensions give SSE2 or NEON from one source, at any level of optimisation.
-using Lanes = unsigned char __attribute__((vector_size(16)));
-using Halves = std::array<std::uint64_t, 2>;
+// Vector extensions give SSE2, AVX2 or NEON from one source, at any level of optimisation.
+using NarrowLanes = unsigned char __attribute__((vector_size(16)));
 
-Halves halves_of(Lanes lanes) {
-    Halves halves{};
-    std::memcpy(halves.data(), &lanes, sizeof lanes);
-    return halves;
-}
-
-std::uint64_t sum_of(Lanes lanes) {
-    constexpr std::uint64_t even_bytes = 0x00ff00ff00ff00ff;
-    std::uint64_t pairs = 0;
-    for (const std::uint64_t half : halves_of(lanes)) pairs += (half & even_bytes) + ((half >> 8U) & even_bytes);
-    return (pairs * 0x0001000100010001) >> 48U;
-}
-
-}  // namespace
-
-TextSurvey survey_text(std::string_view text) {
+template <class Lanes>
+[[gnu::always_inline]] inline TextSurvey survey_with(std::string_view text) {
     constexpr std::size_t most_rounds = 255;  // so that no lane overflows
+    constexpr std::uint64_t even_bytes = 0x00ff00ff00ff00ff;
     TextSurvey survey;
+    std::array<std::uint64_t, sizeof(Lanes) / sizeof(std::uint64_t)> words{};
     Lanes odd{};  // in its high bits
     while (text.size() >= sizeof(Lanes)) {
         const std::size_t size = std::min(text.size() / sizeof(Lanes), most_rounds) * sizeof(Lanes);
@@ -40,16 +27,35 @@ TextSurvey survey_text(std::string_view text) {
             line_ends -= reinterpret_cast<Lanes>(bytes == '\n');
             odd |= bytes | reinterpret_cast<Lanes>(bytes == '\x1b');
         }
-        survey.line_ends += sum_of(line_ends);
+        std::memcpy(words.data(), &line_ends, sizeof line_ends);
+        std::uint64_t pairs = 0;
+        for (const std::uint64_t word : words) pairs += (word & even_bytes) + ((word >> 8U) & even_bytes);
+        survey.line_ends += (pairs * 0x0001000100010001) >> 48U;
         text.remove_prefix(size);
     }
-    const Halves halves = halves_of(odd);
-    survey.is_plain = ((halves[0] | halves[1]) & 0x8080808080808080) == 0;
+    std::memcpy(words.data(), &odd, sizeof odd);
+    survey.is_plain = std::ranges::all_of(words, [](std::uint64_t word) { return (word & 0x8080808080808080) == 0; });
     for (const char byte : text) {
         survey.line_ends += byte == '\n' ? 1 : 0;
         if (byte == '\x1b' || static_cast<unsigned char>(byte) >= 0x80) survey.is_plain = false;
     }
     return survey;
+}
+
+#if defined(__x86_64__)
+using WideLanes = unsigned char __attribute__((vector_size(32)));
+
+[[gnu::target("avx2")]] TextSurvey survey_with_avx2(std::string_view text) { return survey_with<WideLanes>(text); }
+#endif
+
+}  // namespace
+
+TextSurvey survey_text(std::string_view text) {
+#if defined(__x86_64__)
+    constexpr std::size_t least_wide_bytes = 256;
+    if (text.size() >= least_wide_bytes && __builtin_cpu_supports("avx2")) return survey_with_avx2(text);
+#endif
+    return survey_with<NarrowLanes>(text);
 }
 
 }  // namespace npudiag::host

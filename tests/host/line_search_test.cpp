@@ -123,7 +123,7 @@ TEST_CASE("a line in GBK is searched as its text") {
 
 TEST_CASE("the survey of a text agrees with a plain loop, wherever its odd byte stands") {
     std::mt19937 random(21);
-    for (const std::size_t size : {0, 1, 15, 16, 17, 4079, 4080, 4081, 9000}) {
+    for (const std::size_t size : {0, 1, 15, 16, 17, 255, 256, 257, 4079, 4080, 8159, 8160, 8161, 9001}) {
         const std::string text = random_text(random, size, size % 2 == 0 ? "\n" : "ab\x1a\x1c\x7f\n");
         CHECK(survey_text(text).line_ends == static_cast<std::uint64_t>(std::ranges::count(text, '\n')));
         CHECK(survey_text(text).is_plain);

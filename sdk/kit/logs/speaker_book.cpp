@@ -88,9 +88,8 @@ SpeakerBook::SpeakerBook(const LogFile& file) : file_(file), is_console_(!pid_in
     // A process that logs no error has lived too.
     if (!is_console_ && found_.header_pid) {
         note_time((*this)[speaker_of({}, found_.header_pid, {})].life, found_.plog_time);
-    } else if (is_console_ && file.is_named && !found_.header_pid && (!part().clock.empty() || seems_a_console(file))) {
-        Life& life = (*this)[of_bare_line({}, {.text = file.head, .number = 1})].life;
-        (part().clock.empty() ? life.may_work : life.works) = true;
+    } else if (is_console_ && file.is_named && !found_.header_pid && !part().clock.empty()) {
+        (*this)[of_bare_line({}, {.text = file.head, .number = 1})].life.works = true;
     }
 }
 
@@ -337,6 +336,10 @@ void SpeakerBook::close_part() {
 }
 
 FileSpeakers SpeakerBook::finish() {
+    if (is_console_ && file_.is_named && !found_.header_pid && seems_a_console(file_)) {
+        if (found_.speakers.empty()) of_bare_line({}, {.text = file_.head, .number = 1});
+        for (Speaker& speaker : found_.speakers) speaker.life.may_work = true;
+    }
     close_part();
     return std::move(found_);
 }

@@ -123,8 +123,10 @@ std::size_t Content::inflate_next(char* buffer, std::size_t size) {
                  copy_again);
         } else if (!has_input && room.size() == room_before) {
             state.ended = true;
-            fail(say("{path} is cut short at {offset} bytes; its first part was read.",
-                     {{"path", file_.path}, {"offset", state.packed_offset}}),
+            fail(say("{path} is cut short at {offset} bytes, of which {size} could be unpacked and read.",
+                     {{"path", file_.path},
+                      {"offset", state.packed_offset},
+                      {"size", kit::size_in_words(state.offset + size - room.size())}}),
                  copy_again);
         }
     }

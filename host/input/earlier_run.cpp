@@ -1,22 +1,21 @@
 #include "input/earlier_run.hpp"
 
-#include "input/scratch.hpp"
 #include "npudiag/utf8.hpp"
 #include "store/format.hpp"
 #include "system/log.hpp"
 
 namespace npudiag::host {
 
-EarlierRun::EarlierRun(std::string folder) : folder_(std::move(folder)) {
+EarlierRun::EarlierRun(std::string folder, Scratch& scratch) : folder_(std::move(folder)) {
     try {
-        read_store();
+        read_store(scratch);
     } catch (const std::runtime_error& error) {
         log(LogLevel::info, error.what());
     }
 }
 
-void EarlierRun::read_store() {
-    Database store = open_store(folder_);
+void EarlierRun::read_store(Scratch& scratch) {
+    Database store = open_store(folder_, [&] { return scratch.new_folder(); });
     for (Statement row = store.query("SELECT path, size_bytes FROM artifacts"); row.next();) {
         artifact_sizes_.emplace(row.text(0), row.count(1));
         struct stat status{};

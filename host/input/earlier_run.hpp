@@ -9,18 +9,20 @@
 #include <set>
 #include <string>
 
+#include "input/scratch.hpp"
+
 namespace npudiag::host {
 
 class EarlierRun {
 public:
     // `folder` holds a run.db. If that is damaged, nothing beside it counts as the run's.
-    explicit EarlierRun(std::string folder);
+    EarlierRun(std::string folder, Scratch& scratch);
 
     // For a regular file under the folder.
     bool wrote(const std::string& disk_path) const;
 
 private:
-    void read_store();
+    void read_store(Scratch& scratch);
 
     std::string folder_;
     std::map<std::string, std::uint64_t> artifact_sizes_;

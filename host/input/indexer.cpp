@@ -141,7 +141,7 @@ private:
         // Whoever names a folder within an earlier run's, such as its collected logs, wants it read.
         if (given_.contains(id)) folder.run = nullptr;
         if (is_run_folder(folder.disk_path)) {
-            folder.run = std::make_shared<EarlierRun>(folder.disk_path);
+            folder.run = std::make_shared<EarlierRun>(folder.disk_path, scratch_);
             passed_over_.add(phrase("Passed over as stored runs, each with the files that it wrote: {names}."),
                              folder.child(store_name).path);
         }

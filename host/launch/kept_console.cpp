@@ -25,24 +25,35 @@ KeptConsole::KeptConsole(std::uint64_t most_bytes)
       ring_bytes_(std::max<std::uint64_t>(most_bytes - (most_bytes / 4), console_block_bytes)),
       sizes_(memory_that_forks_share<Sizes>()),
       early_(memory_that_forks_share<char>(early_room_bytes_)),
-      ring_(memory_that_forks_share<char>(ring_bytes_)) {}
+      ring_(memory_that_forks_share<char>(ring_bytes_)),
+      unfinished_{memory_that_forks_share<UnfinishedLine>(), memory_that_forks_share<UnfinishedLine>()} {}
 
-void KeptConsole::add(std::string_view bytes, std::string& unfinished) {
+void KeptConsole::add(std::size_t stream, std::string_view bytes) {
+    UnfinishedLine& line = *unfinished_.at(stream);
     if (const std::size_t end = bytes.rfind('\n'); end != std::string_view::npos) {
-        append(unfinished);
-        append(bytes.substr(0, end + 1));
-        unfinished.clear();
+        end_line(line, bytes.substr(0, end + 1));
         bytes.remove_prefix(end + 1);
     }
-    unfinished += bytes;
-    // A progress bar may never end its line. It is cut where it is drawn anew, and any other line only when huge.
-    if (unfinished.size() >= (bytes.find('\r') != std::string_view::npos ? 1 : 16) * console_block_bytes)
-        end_line(unfinished);
+    while (!bytes.empty()) {
+        const std::string_view taken = bytes.substr(0, line.bytes.size() - line.size);
+        line.size += taken.copy(line.bytes.data() + line.size, taken.size());
+        bytes.remove_prefix(taken.size());
+        // A progress bar may never end its line. It is cut where it is drawn anew.
+        const bool is_drawn_anew = taken.find('\r') != std::string_view::npos;
+        if (line.size >= (is_drawn_anew ? console_block_bytes : line.bytes.size())) end_line(line, "\n");
+    }
 }
 
-void KeptConsole::end_line(std::string& unfinished) {
-    if (!unfinished.empty()) append(unfinished += '\n');
-    unfinished.clear();
+void KeptConsole::end_lines() {
+    for (const std::shared_ptr<UnfinishedLine>& line : unfinished_) {
+        if (line->size > 0) end_line(*line, "\n");
+    }
+}
+
+void KeptConsole::end_line(UnfinishedLine& line, std::string_view rest) {
+    append({line.bytes.data(), line.size});
+    line.size = 0;
+    append(rest);
 }
 
 void KeptConsole::append(std::string_view bytes) {

@@ -2,6 +2,7 @@
 // Forks share it, and each size is set after its bytes, so it outlives a writer that is killed.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -15,9 +16,9 @@ public:
     // Throws std::system_error.
     explicit KeptConsole(std::uint64_t most_bytes);
 
-    // `unfinished` holds one stream's last line until it ends, so that two streams never share a line.
-    void add(std::string_view bytes, std::string& unfinished);
-    void end_line(std::string& unfinished);
+    // `stream` is 0 or 1. Each one's last line waits until it ends, so that the two never share a line.
+    void add(std::size_t stream, std::string_view bytes);
+    void end_lines();
     // A line stands in for each gap.
     std::string text() const;
 
@@ -30,6 +31,12 @@ private:
         std::atomic<std::uint64_t> latest_end = 0;
     };
 
+    struct UnfinishedLine {
+        std::atomic<std::size_t> size;
+        std::array<char, 1U << 20U> bytes;  // a longer one is cut
+    };
+
+    void end_line(UnfinishedLine& line, std::string_view rest);
     void append(std::string_view bytes);
     void retire_block();
     void append_latest(std::string& text, std::uint64_t end) const;
@@ -40,6 +47,7 @@ private:
     std::shared_ptr<Sizes> sizes_;
     std::shared_ptr<char> early_;
     std::shared_ptr<char> ring_;  // the latest output
+    std::array<std::shared_ptr<UnfinishedLine>, 2> unfinished_;
 };
 
 }  // namespace npudiag::host

@@ -26,6 +26,7 @@ constexpr char unwritten = '\xff';
 
 Passage::Passage(int target)
     : target_(fcntl(target, F_DUPFD_CLOEXEC, 0)),
+      is_of_errors_(target == STDERR_FILENO),
       is_terminal_(isatty(target) != 0),
       state_(memory_that_forks_share<State>()) {
     state_->block.fill(unwritten);
@@ -134,7 +135,8 @@ void Passage::pump(const std::function<void(std::string_view)>& on_bytes) {
         if (state_->end == 0) continue;
         const std::string_view bytes(state_->block.data() + state_->begin, state_->end - state_->begin);
         // First, as the write may wait for long.
-        if (!state_->is_kept.exchange(true)) on_bytes(bytes);
+        if (!state_->is_kept) on_bytes(bytes);
+        state_->is_kept = true;
         goes_on = pass_on();
         state_->moved_bytes += bytes.size();
         std::fill_n(state_->block.data(), state_->end.load(), unwritten);

@@ -18,6 +18,7 @@ public:
     explicit Passage(int target);
 
     int target() const { return target_.get(); }
+    bool is_of_errors() const { return is_of_errors_; }
     int jobs_end() const { return jobs_end_.get(); }
     int relays_end() const { return relays_end_.get(); }
     void close_jobs_end() { jobs_end_ = Descriptor(); }
@@ -63,6 +64,7 @@ private:
     Descriptor target_;
     Descriptor jobs_end_;
     Descriptor relays_end_;
+    bool is_of_errors_;
     bool is_terminal_ = false;
     bool is_pipe_ = false;
     bool gets_packets_ = false;

@@ -47,7 +47,7 @@ void rename_relay(const std::vector<std::string>& command) {
 class RelayProcess {
 public:
     RelayProcess(std::vector<Passage>& passages, int control, std::optional<KeptConsole>& kept)
-        : passages_(passages), control_(control), kept_(kept), unfinished_(passages.size()) {}
+        : passages_(passages), control_(control), kept_(kept) {}
 
     [[noreturn]] void run() {
         std::vector<int> needed{control_};
@@ -67,7 +67,7 @@ public:
 
 private:
     void pump(std::size_t stream) {
-        passages_[stream].pump([&](std::string_view bytes) { keep(stream, bytes); });
+        passages_[stream].pump([&](std::string_view bytes) { keep(passages_[stream].is_of_errors() ? 1 : 0, bytes); });
         // Launch must close its ends too. This signal does no harm to whatever launch may have become.
         if (getppid() == launch_) kill(launch_, SIGCHLD);
     }
@@ -91,7 +91,7 @@ private:
     void keep(std::size_t stream, std::string_view bytes) {
         const std::lock_guard lock(mutex_);
         try {
-            if (kept_) kept_->add(bytes, unfinished_[stream]);
+            if (kept_) kept_->add(stream, bytes);
         } catch (const std::bad_alloc&) {
             kept_.reset();
         }
@@ -100,7 +100,7 @@ private:
     void stop_keeping() {
         const std::lock_guard lock(mutex_);
         if (!kept_) return;
-        for (std::string& line : unfinished_) kept_->end_line(line);
+        kept_->end_lines();
         kept_.reset();
     }
 
@@ -126,7 +126,6 @@ private:
     pid_t launch_ = getppid();
     std::mutex mutex_;
     std::optional<KeptConsole>& kept_;
-    std::vector<std::string> unfinished_;
 };
 
 bool is_readable_within(int descriptor, int milliseconds) {

@@ -60,7 +60,10 @@ Declarations describe_by_folder(const std::vector<std::string>& paths) {
     const std::vector<Outcome> outcomes = supervise(tasks, most_loading_at_once);
     Declarations declarations;
     for (std::size_t at = 0; const auto& [folder, plugins] : folders) {
-        if (outcomes[at].status == Status::ok && heard[at].size() == plugins.size()) {
+        // Two plugins that export one symbol may share a declaration, too.
+        std::set<std::string> names;
+        for (const Declaration& declared : heard[at]) names.insert(declared.name);
+        if (outcomes[at].status == Status::ok && names.size() == plugins.size() && heard[at].size() == plugins.size()) {
             for (std::size_t one = 0; one < plugins.size(); ++one)
                 declarations[plugins[one]] = std::move(heard[at][one]);
         }

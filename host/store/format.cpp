@@ -50,13 +50,14 @@ bool names_a_super_journal(const std::string& journal_path) {
     return std::string_view(end.data(), end.size()) == "\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
 }
 
-// A journal means that the writer was killed, or is at work, perhaps on a machine whose locks we cannot see. So its
-// last transaction is undone in a copy.
-Database open_last_commit(const std::string& path) {
+// With a journal and no lock, the writer was killed, or is at work on a machine whose locks we cannot see. So its last
+// transaction is undone in a copy.
+Database open_last_commit(const std::string& path, const std::function<std::string()>& room_for_copy) {
     namespace fs = std::filesystem;
     const std::string journal = fs::canonical(path).native() + "-journal";
-    if (!fs::exists(journal)) return {path, Database::Mode::read};
-    const TemporaryFolder folder;
+    if (Database database(path, Database::Mode::read); !fs::exists(journal) || !database.needs_recovery())
+        return database;
+    const TemporaryFolder folder(room_for_copy());
     const std::string copy = folder.path() + '/' + store_name;
     const auto copy_writable = [](const std::string& from, const std::string& to) {
         std::error_code error;
@@ -64,13 +65,16 @@ Database open_last_commit(const std::string& path) {
         if (error && error != std::errc::no_such_file_or_directory)
             throw kit::SystemError(error.value(), say("cannot copy {path}", {{"path", from}}));
     };
-    // A live writer may commit between the two copies.
-    for (int attempt = 0; attempt < 10; ++attempt) {
-        const auto changed_at = fs::last_write_time(path);
+    // A live writer may commit between the two copies. Each journal starts with a number of its own.
+    const auto state = [&] { return std::pair(fs::last_write_time(path), kit::read_file(journal, 28)); };
+    for (int attempt = 0;; ++attempt) {
+        const auto before = state();
         for (const char* suffix : {"", "-journal"}) fs::remove(copy + suffix);
         copy_writable(path, copy);
         copy_writable(journal, copy + "-journal");
-        if (fs::last_write_time(path) == changed_at) break;
+        if (state() == before) break;
+        if (attempt == 10)
+            throw WrongCall(say("{path} is being written; try again once its run has ended", {{"path", path}}));
     }
     if (names_a_super_journal(copy + "-journal"))
         throw StoreError(say("{path} was not written by npudiag", {{"path", journal}}));
@@ -96,7 +100,13 @@ Database create_store(const std::string& path) {
     return database;
 }
 
-Database open_store(const std::string& place) {
+std::string usual_room_for_copy() {
+    std::error_code unusable;
+    const std::filesystem::path folder = std::filesystem::temp_directory_path(unusable);
+    return unusable ? "/tmp" : folder;
+}
+
+Database open_store(const std::string& place, const std::function<std::string()>& room_for_copy) {
     std::error_code ignored;
     const std::string path = std::filesystem::is_directory(place, ignored) ? std::filesystem::path(place) / store_name
                                                                            : std::filesystem::path(place);
@@ -108,7 +118,7 @@ Database open_store(const std::string& place) {
         throw WrongCall(say("{path} is empty: its run is unfinished, or the copy failed", {{"path", path}}));
     if (!has_our_header(*start)) throw WrongCall(say("{path} is damaged, or no run of npudiag", {{"path", path}}));
     try {
-        Database database = open_last_commit(path);
+        Database database = open_last_commit(path, room_for_copy);
         const std::int64_t format = database.number("PRAGMA user_version");
         if (format > store_format) {
             throw WrongCall(

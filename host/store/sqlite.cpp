@@ -108,6 +108,11 @@ Database::Database(const std::string& path, Mode mode) : handle_(nullptr, sqlite
 
 std::int64_t Database::last_row_id() const { return sqlite3_last_insert_rowid(handle_.get()); }
 
+bool Database::needs_recovery() {
+    return sqlite3_exec(handle_.get(), "PRAGMA schema_version", nullptr, nullptr, nullptr) != SQLITE_OK &&
+           sqlite3_extended_errcode(handle_.get()) == SQLITE_READONLY_ROLLBACK;
+}
+
 void Database::execute(const char* sql) {
     if (sqlite3_exec(handle_.get(), sql, nullptr, nullptr, nullptr) != SQLITE_OK) throw_store_error(handle_.get());
 }

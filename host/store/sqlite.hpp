@@ -75,6 +75,8 @@ public:
 
     Database(const std::string& path, Mode mode);
 
+    // It cannot be read before a journal is played back.
+    bool needs_recovery();
     void execute(const char* sql);
     std::int64_t last_row_id() const;
     Statement prepare(std::string_view sql);

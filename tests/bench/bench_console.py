@@ -1,11 +1,12 @@
 """Every analyzer on what users bring most: a server's console, a paste, a project's folder."""
 
 import random
+import statistics
 from functools import partial
 from pathlib import Path
 
 from bench_analyze import RIPGREP
-from harness import Benchmark, Context, Findings, compare
+from harness import Benchmark, Context, Findings, compare, measure_npudiag
 
 ORDINARY_LINES = [
     "(APIServer pid=101) INFO {time} [logger.py:41] Received request cmpl-{id:x}: params: SamplingParams(n={size})\n",
@@ -56,6 +57,15 @@ def paste(context: Context) -> str:
     return compare(context, ["analyze", "input"], names_the_failure, [context.npudiag, "--version"], "starting npudiag")
 
 
+def one_thread(context: Context) -> str:
+    """What the other cores gain on one large file."""
+    write_console(512 * 2**20 * context.scale, None)
+    one, every = ([measure_npudiag(context, ["analyze", "input", *jobs], names_the_failure)
+                   for _ in range(context.runs + 1)][1:] for jobs in (["--jobs=1"], []))
+    one_s, every_s = (statistics.median(cost.wall_s for cost in costs) for costs in (one, every))
+    return f"{every_s / one_s:.3g}x the wall time of --jobs 1; {every_s:.2f} s, against {one_s:.2f} s"
+
+
 def one_more_plugin(context: Context) -> str:
     """The tests' probe, which knows nothing of the shared search, with 100 literals."""
     write_console(512 * 2**20 * context.scale, None)
@@ -79,6 +89,7 @@ BENCHMARKS: dict[str, Benchmark] = {
     "console": partial(console, None),
     "console-repeats": partial(console, 5),
     "paste": paste,
+    "one-thread": one_thread,
     "one-more-plugin": one_more_plugin,
     "project-folder": project_folder,
 }

@@ -125,9 +125,9 @@ def test_a_relay_that_is_killed_with_output_in_hand_loses_none(npudiag):
 
 
 def test_what_a_killed_relay_had_kept_is_diagnosed(npudiag):
-    script = "echo ValueError: odd width; echo over; read line; exit 1"
+    script = "echo Traceback; printf 'ValueError: odd'; read line; echo ' width'; exit 1"
     with start(npudiag, "launch", "--", "sh", "-c", script, bufsize=0) as process:
-        assert b"over\n" in process.stdout
+        assert process.stdout.readline() == b"Traceback\n" and process.stdout.read(99) == b"ValueError: odd"
         kill_the_relay(process)
         errors = process.communicate(timeout=120)[1]
     assert process.returncode == 1 and b"ValueError: odd width" in errors

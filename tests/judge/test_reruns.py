@@ -250,27 +250,28 @@ def test_two_crashes_on_one_device_within_a_minute(npudiag):
     ("UserWarning: " + "x" * 70 + "\n2026-05-01 10:00:05 INFO step 1 loss 0.3\n", True, True),
     ("loading\nstep 1 loss 0.3\ndone\n", False, True),
     ("loading\nstep 1 loss 0.3\ndone\n", True, False),
-    ("tensor([2., 4.], device='npu:0')\n", False, True),
-    ("tensor([2., 4.], device='npu:0')\n", True, False),
-    ("+------+\n| npu-smi 25.0.rc1 |\n", False, False),
-    ("[    0.000000] Booting Linux\n", False, False)])
+    ("Version=25.0.rc1\n", False, False)])
 def test_a_healthy_console_that_is_months_newer_than_the_crash(npudiag, text, plogs_are_copies, is_new):
-    assert story_beside_old_crash(npudiag, "train.log", text, plogs_are_copies) == (NEW_JOB if is_new else OLD_CRASH)
+    result = beside_old_crash(npudiag, "train.log", text, plogs_are_copies)
+    assert story(result) == (([True, False], []) if is_new else ([True], ["aicore-error"]))
 
 
-@pytest.mark.parametrize("name", ["version.info", "notes.txt", "pip_list.log"])
-def test_a_newer_file_that_is_no_console_is_no_job(npudiag, name):
-    assert story_beside_old_crash(npudiag, name, "Version=25.0.rc1\n") == OLD_CRASH
+@pytest.mark.parametrize("name, text, plogs_are_copies, is_doubted", [
+    ("pipeline.log", "loading model\n", False, True),
+    ("pipeline.log", "loading model\n", True, False),
+    ("version.info", "Version=25.0.rc1\n", False, False),
+    ("smi.log", "+------+\n| npu-smi 25.0.rc1 |\n", False, False),
+    ("host.log", "[    0.000000] Booting Linux\n", False, False)])
+def test_a_newer_console_that_shows_nothing_hides_no_crash(npudiag, name, text, plogs_are_copies, is_doubted):
+    result = beside_old_crash(npudiag, name, text, plogs_are_copies)
+    assert story(result) == ([True], ["aicore-error"])
+    assert (f"{name} was saved days after this failure" in result.stdout) == is_doubted
 
 
-NEW_JOB = ([True, False], [])
-OLD_CRASH = ([True], ["aicore-error"])
-
-
-def story_beside_old_crash(npudiag, name, text, plogs_are_copies=False):
+def beside_old_crash(npudiag, name, text, plogs_are_copies):
     Process(npudiag, 77, MARCH).crashes(MARCH + MINUTE)
     now = (MARCH + 60 * DAY).timestamp()
     for plog in plogs(npudiag):
         os.utime(plog, (now if plogs_are_copies else (MARCH + MINUTE).timestamp(),) * 2)
     os.utime(npudiag.write(name, text), (now, now))
-    return story(npudiag.json("analyze", "in", name))
+    return npudiag.json("analyze", "in", name)

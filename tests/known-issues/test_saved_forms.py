@@ -5,6 +5,7 @@ import html
 import io
 import json
 import os
+import re
 
 import pytest
 from made_failures import analyze, errors, steps, traceback
@@ -42,7 +43,7 @@ FORMS = {
     "compose.log": each("job-1  | {line}"),
     "srun.log": each(" 3: {line}"),
     "vim.txt": each("{number:4} {line}"),
-    "blog.txt": "It fails so:\n" + each("{number} {line}"),
+    "blog.txt": "2 cards fail so:\n" + each("{number} {line}"),
     "bat.txt": each("{number:4} │ {line}"),
     "pdsh.log": each("node-07: {line}"),
     "journal.log": each("Mar 02 08:00:00 node07 start.sh[42]: {line}"),
@@ -205,12 +206,23 @@ def test_a_folder_of_source_alone_is_not_called_free_of_errors(npudiag):
     assert npudiag.json("analyze", "project").report["verdict"].startswith("No log was found")
 
 
-def test_a_long_line_that_srun_has_cut_is_whole_again(npudiag):
+@pytest.mark.parametrize("between", ["", " 4: step 1\n", " 4: " + "y" * 1024 + "\n 5: step 1\n 4: y\n"])
+def test_a_long_line_that_srun_has_cut_is_whole_again(npudiag, between):
     line = "RuntimeError: " + "x" * 1000 + " NPU out of memory. Tried to allocate 2.00 GiB (NPU 0; 60.00 GiB total)"
-    whole = analyze(npudiag, traceback(line, " 3: "))
-    assert errors(whole)[0]["rule"] == "torch-oom"
-    assert diagnosis(analyze(npudiag, traceback(f"{line[:1024]}\n 3: {line[1024:]}", " 3: ")
-                             .replace(" 3:  3: ", " 3: "))) == diagnosis(whole)
+    whole = traceback(line, " 3: ")
+    cut = whole.replace(line, f"{line[:1024]}\n{between} 3: {line[1024:]}")
+    assert errors(analyze(npudiag, cut))[0]["rule"] == "torch-oom"
+    assert diagnosis(analyze(npudiag, cut)) == diagnosis(analyze(npudiag, whole + between))
+
+
+def test_numbers_that_a_job_printed_are_no_line_numbers(npudiag):
+    result = analyze(npudiag, "".join(f"{step} loss 0.1\n" for step in range(1, 40)) + OOM)
+    assert result.status == 1 and result.report["input"]["remarks"] == []
+
+
+def test_a_stray_byte_in_a_notebook_stays_one(npudiag):
+    path = npudiag.write("job.ipynb", notebook({"outputs": [{"traceback": ["ValueError: bad \udc80 name"]}]}))
+    assert re.search("bad \ufffd+ name", npudiag.json("analyze", path).report["verdict"])
 
 
 def test_a_warning_in_a_cell_that_ended_well_leaves_no_doubt(npudiag):

@@ -113,6 +113,13 @@ std::vector<std::size_t> Grouping::roots() const {
     return all;
 }
 
+bool Grouping::is_known_only_by_name(std::size_t actor) const {
+    const Group& group = (*this)[actor];
+    return !group.is_dated() && !group.works && !group.is_troubled &&
+           std::ranges::all_of(group.actors,
+                               [&](std::size_t at) { return actors_[at].life.may_work && actors_[at].events.empty(); });
+}
+
 void Grouping::join(std::size_t a, std::size_t b) {
     a = root(a);
     b = root(b);

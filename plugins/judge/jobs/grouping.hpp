@@ -74,6 +74,8 @@ public:
     // One number for each group, ascending.
     std::vector<std::size_t> roots() const;
     void join(std::size_t a, std::size_t b);
+    // A file that is named like a console, and shows neither work nor trouble.
+    bool is_known_only_by_name(std::size_t actor) const;
 
     // Notes that the logs leave open whether the two are one job.
     void doubt(std::size_t a, std::size_t b) { doubts_.emplace_back(a, b); }

@@ -128,6 +128,21 @@ void remark_on_doubts(const Grouping& grouping, Jobs& jobs) {
                                {{"file", place_of_trouble(grouping.actors()[doubt->second])}}));
 }
 
+// It may be a later job's, or the failed one's that was saved later. To guess the first would hide a failure.
+void remark_on_later_console(const std::vector<Group>& quiet_consoles, const std::vector<Actor>& actors, Jobs& jobs) {
+    const auto is_later = [&](const Group& console) {
+        return std::ranges::all_of(jobs.in_order, [&](const Job* job) {
+            return !job->is_selected || (job->has_failed && was_written_after(console, *job));
+        });
+    };
+    const auto later = std::ranges::find_if(quiet_consoles, is_later);
+    if (jobs.in_order.empty() || later == quiet_consoles.end()) return;
+    jobs.remarks.push_back(
+        say("{file} was saved days after this failure, and shows no time, work or error. If it is "
+            "a later job's, the failure is not of that job.",
+            {{"file", place_of_trouble(actors[later->actors[0]])}}));
+}
+
 }  // namespace
 
 Jobs find_jobs(const std::vector<Actor>& actors, const std::vector<DatedFile>& files,
@@ -138,7 +153,9 @@ Jobs find_jobs(const std::vector<Actor>& actors, const std::vector<DatedFile>& f
         step(grouping);
 
     Jobs jobs;
+    std::vector<Group> quiet_consoles;
     for (const std::size_t root : grouping.roots()) {
+        if (grouping.is_known_only_by_name(root)) quiet_consoles.push_back(grouping[root]);
         if (is_job(grouping[root], actors)) jobs.all.push_back(job_of(std::move(grouping[root]), actors));
     }
     mark_consoles(jobs.all, actors);
@@ -157,6 +174,7 @@ Jobs find_jobs(const std::vector<Actor>& actors, const std::vector<DatedFile>& f
         if (!job.is_selected) jobs.in_order.push_back(&job);
     }
     remark_on_doubts(grouping, jobs);
+    remark_on_later_console(quiet_consoles, actors, jobs);
     remark_on_snapshots(jobs);
     // These serve only to find the jobs, and have an entry for each rank.
     for (Job& job : jobs.all) {

@@ -59,12 +59,6 @@ std::optional<std::size_t> latest_dated(const Grouping& grouping, const std::vec
     return end != jobs.begin() ? std::optional(*std::prev(end)) : std::nullopt;
 }
 
-bool is_known_only_by_name(const Grouping& grouping, const Group& group) {
-    return !group.works && !group.is_troubled && std::ranges::all_of(group.actors, [&](std::size_t at) {
-        return grouping.actors()[at].life.may_work && grouping.actors()[at].events.empty();
-    });
-}
-
 using ActorsByPid = std::multimap<std::int64_t, std::size_t>;
 
 // The last to have the pid that the kernel names, unless that had long ended.
@@ -120,17 +114,13 @@ void join_undated(Grouping& grouping) {
     std::vector<std::pair<std::size_t, std::optional<std::size_t>>> undated;
     for (const std::size_t root : grouping.roots()) {
         const Group& group = grouping[root];
-        if (group.is_dated() || group.is_system || superseded.contains(root)) continue;
+        if (group.is_dated() || group.is_system || superseded.contains(root) || grouping.is_known_only_by_name(root))
+            continue;
         std::optional<std::size_t> latest = latest_dated(grouping, jobs.beside(group));
         undated.emplace_back(root, latest ? latest : latest_dated(grouping, jobs.all()));
     }
     std::optional<std::size_t> unplaced;
     for (const auto& [group, latest] : undated) {
-        if (is_known_only_by_name(grouping, grouping[group])) {
-            // Its time may make it a later job. It is too little to make it a part of any other.
-            grouping[group].works = latest && was_written_after(grouping[group], grouping[*latest]);
-            continue;
-        }
         const auto may_be_of = [&, at = group](const Group& job) {
             const Group& loose = grouping[at];
             const bool only_follows = !loose.has_fault && (!loose.waited || job.wants_peers() || job.world_size > 1);

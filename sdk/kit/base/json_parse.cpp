@@ -31,9 +31,12 @@ public:
         if (const auto large = parse_unsigned({digits, size})) return add(*large);
         return add(std::strtod(std::string(digits, size).c_str(), nullptr));
     }
-    bool String(const char* text, rapidjson::SizeType size, bool /*is_copy*/) { return add(std::string(text, size)); }
+    // The library lets half a surrogate pair through, as Python writes one for a stray byte.
+    bool String(const char* text, rapidjson::SizeType size, bool /*is_copy*/) {
+        return add(to_valid_utf8({text, size}));
+    }
     bool Key(const char* name, rapidjson::SizeType size, bool /*is_copy*/) {
-        open_.back().key.assign(name, size);
+        open_.back().key = to_valid_utf8({name, size});
         return true;
     }
     bool StartObject() { return open(Json::object()); }

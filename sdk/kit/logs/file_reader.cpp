@@ -4,6 +4,7 @@
 #include <array>
 #include <ranges>
 #include <span>
+#include <utility>
 
 #include "life_lines.hpp"
 #include "line_parts.hpp"
@@ -18,6 +19,7 @@ namespace {
 // A log viewer puts lines of its own between the two.
 constexpr std::uint64_t viewer_reach_lines = 6;
 constexpr std::size_t longest_joined_bytes = std::size_t{1} << 20U;
+constexpr std::size_t most_lines_between_parts = 64;
 
 std::uint64_t fingerprint_of(std::uint64_t owner, std::string_view time, std::string_view text) {
     constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
@@ -143,15 +145,22 @@ bool FileReader::move_window(const Line& line) {
 }
 
 FileSpeakers FileReader::finish() {
-    read_joined();
+    while (!joined_.empty()) read_joined();
     release_before(UINT64_MAX);
     return book_.finish();
 }
 
 bool FileReader::join_partial(const Line& line) {
     const std::optional<LinePart> part = line_part(line.text);
-    // Another stream's lines may come between the parts. Waiting for the rest would put the lines out of order.
-    if (!part || part->stream != joined_stream_) read_joined();
+    const auto is_between_parts = [&] { return !joined_.empty() && (!part || part->stream != joined_stream_); };
+    if (is_between_parts() && part && !is_in_flood_ && waiting_.size() < most_lines_between_parts) {
+        waiting_.push_back({line,
+                            std::string(line.text),
+                            std::string(line.before),
+                            {line.literals, line.literals + line.literal_count}});
+        return true;
+    }
+    while (is_between_parts()) read_joined();
     if (part && joined_.empty() && goes_on_with_data(line)) return true;
     // In a flood, the next line that is read need not be the next of the log.
     if (!part || (joined_.empty() && (!part->goes_on || is_in_flood_))) return false;
@@ -178,6 +187,11 @@ void FileReader::read_joined() {
     }
     read_whole({joined_, joined_start_.number, joined_start_.offset, joined_before_, literals.data(), literals.size()});
     joined_.clear();
+    for (const WaitingLine& waiting : std::exchange(waiting_, {})) {
+        const Line line{waiting.text,   waiting.place.number,    waiting.place.offset,
+                        waiting.before, waiting.literals.data(), waiting.literals.size()};
+        if (!join_partial(line)) read_whole(line);
+    }
 }
 
 void FileReader::read_whole(const Line& line) {

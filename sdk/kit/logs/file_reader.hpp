@@ -119,6 +119,14 @@ private:
     Line joined_start_;
     std::size_t joined_tail_bytes_ = 0;
     std::string joined_stream_;
+    // Other streams' lines between its parts. They are read after it, so that the lines stay in order.
+    struct WaitingLine {
+        Line place;
+        std::string text;
+        std::string before;
+        std::vector<std::uint32_t> literals;
+    };
+    std::vector<WaitingLine> waiting_;
 
     // Of the line in hand.
     Marks marks_;

@@ -62,10 +62,7 @@ std::string opening_clock(std::string_view head) {
 bool seems_a_console(const LogFile& file) {
     const std::string name = lower_case(base_name(file.path));
     const auto has = [&](std::string_view part) { return contains(name, part); };
-    const bool is_of_a_tool =
-        std::ranges::any_of(std::array{"dmesg", "smi", "hccn", "version", "env", "pip", "install"}, has) ||
-        is_kernel_line(file.head) || file.head.starts_with("+--");
-    return !is_of_a_tool && !file.head.empty() &&
+    return !file.head.empty() && !is_kernel_line(file.head) && !file.head.starts_with("+--") &&
            std::ranges::any_of(std::array{".log", "log.", ".out", "out.", "output", ".err", "console"}, has);
 }
 

@@ -4,6 +4,7 @@ npudiag_add_test(host
 npudiag_add_fuzzer(protocol LIBRARIES host-core)
 npudiag_add_fuzzer(line-search LIBRARIES host-core)
 npudiag_add_fuzzer(saved-forms LIBRARIES host-core)
+npudiag_add_fuzzer(compressed LIBRARIES host-core)
 
 # Builds <name>.so alone in test-plugins/<name>/, so that a test picks plugins by folder.
 function(add_test_plugin name source)

@@ -12,6 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto line_ends = std::ranges::count(text, '\n');
     if (const auto page = page_text(text)) assert(std::ranges::count(page->lines, '\n') == line_ends);
     if (const auto joined = unwrapped_lines(text)) assert(std::ranges::count(joined->lines, '\n') == line_ends + 1);
+    if (const auto bare = without_line_numbers(text)) assert(std::ranges::count(bare->lines, '\n') >= line_ends);
     oldest_first(text);
     try {
         if (may_be_export(text)) exported_lines(text);

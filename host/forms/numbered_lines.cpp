@@ -39,7 +39,7 @@ std::optional<RestoredText> without_line_numbers(std::string_view text) {
             ++numbered;
             for (const std::string_view bar : {" │", " |"}) rest.remove_prefix(rest.starts_with(bar) ? bar.size() : 0);
             line = rest.substr(rest.starts_with(' ') ? 1 : 0);
-        } else if (!start.empty() && (++others > most_other_lines || (numbered > 0 && tells_of_an_error(line)))) {
+        } else if (!start.empty() && (++others > most_other_lines || (numbered > 1 && tells_of_an_error(line)))) {
             return std::nullopt;
         }
         lines.append(line) += '\n';

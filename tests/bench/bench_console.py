@@ -60,9 +60,13 @@ def paste(context: Context) -> str:
 def one_thread(context: Context) -> str:
     """What the other cores gain on one large file."""
     write_console(512 * 2**20 * context.scale, None)
-    one, every = ([measure_npudiag(context, ["analyze", "input", *jobs], names_the_failure)
-                   for _ in range(context.runs + 1)][1:] for jobs in (["--jobs=1"], []))
-    one_s, every_s = (statistics.median(cost.wall_s for cost in costs) for costs in (one, every))
+
+    def wall_s(*flags: str) -> float:
+        costs = [measure_npudiag(context, ["analyze", "input", *flags], names_the_failure)
+                 for _ in range(context.runs + 1)]
+        return statistics.median(cost.wall_s for cost in costs[1:])
+
+    one_s, every_s = wall_s("--jobs=1"), wall_s()
     return f"{every_s / one_s:.3g}x the wall time of --jobs 1; {every_s:.2f} s, against {one_s:.2f} s"
 
 

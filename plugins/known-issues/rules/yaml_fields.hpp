@@ -14,8 +14,8 @@ using npudiag::kit::YamlNode;
 
 using Words = std::vector<std::string_view>;
 
-// Adds the nearest choice to the mistake, or else all of them.
-std::string with_suggestion(const std::string& mistake, std::string_view word, const Words& choices);
+// Adds the nearest of the words to the mistake, or else all of them.
+std::string with_suggestion(const std::string& mistake, std::string_view word, const Words& words);
 
 // Trimmed of the line end that a block leaves, and not empty.
 std::string text_of(const YamlNode& node, std::string_view key);

@@ -114,7 +114,7 @@ Words fact_names(const Rule& rule) {
             }
         }
     };
-    if (!rule.blocks.empty() || rule.is_hint) names.insert(names.end(), block_fields().begin(), block_fields().end());
+    if (!rule.blocks.empty() || rule.is_hint) std::ranges::copy(block_fields(), std::back_inserter(names));
     std::for_each(rule.parts.begin(), rule.parts.end(), add);
     add(rule.facts);
     return names;

@@ -1,8 +1,7 @@
-#include <sys/mman.h>
-
 #include <array>
 #include <cassert>
 #include <cstdint>
+#include <filesystem>
 
 #include "input/content.hpp"
 #include "input/same_content.hpp"
@@ -23,9 +22,9 @@ std::string unpacked(const InputFile& file, std::size_t step_bytes) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    const Descriptor memory(memfd_create("packed", MFD_CLOEXEC));
-    write_all(memory.get(), {reinterpret_cast<const char*>(data), size}, "");
-    InputFile file = plain_file("/proc/self/fd/" + std::to_string(memory.get()));
+    const Descriptor copy = nameless_file(std::filesystem::temp_directory_path());
+    write_all(copy.get(), {reinterpret_cast<const char*>(data), size}, "");
+    InputFile file = plain_file("/proc/self/fd/" + std::to_string(copy.get()));
     file.flags |= NPUDIAG_FILE_COMPRESSED;
     assert(unpacked(file, 4096) == unpacked(file, 61));
     return 0;

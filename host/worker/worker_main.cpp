@@ -1,16 +1,13 @@
 #include "worker/worker_main.hpp"
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <span>
+#include <filesystem>
 
 #include "language/language.hpp"
 #include "language/text_origins.hpp"
@@ -64,16 +61,12 @@ void set_up_descriptors(int socket, int hits) {
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup3(socket, worker_socket, O_CLOEXEC);
     if (dup3(hits, worker_hits, O_CLOEXEC) < 0) close(worker_hits);
-    // The host opens far fewer. One poll tells which are open, in a tenth of the time of listing /proc/self/fd.
-    std::array<pollfd, 256> all{};
-    for (int number = 0; pollfd & one : all) one.fd = number++;
-    rlimit most{all.size(), all.size()};
-    getrlimit(RLIMIT_NOFILE, &most);
-    const std::span known = std::span(all).first(std::min<rlim_t>(all.size(), most.rlim_cur));
-    poll(known.data(), known.size(), 0);
-    for (const pollfd& other : known) {
-        const bool is_ours = other.fd == worker_socket || (other.fd == worker_hits && hits >= 0);
-        if (!is_ours && (other.revents & POLLNVAL) == 0 && fcntl(other.fd, F_GETFD) == FD_CLOEXEC) close(other.fd);
+    std::vector<int> others;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+        others.push_back(std::stoi(entry.path().filename()));
+    for (const int other : others) {
+        const bool is_ours = other == worker_socket || (other == worker_hits && hits >= 0);
+        if (!is_ours && fcntl(other, F_GETFD) == FD_CLOEXEC) close(other);
     }
 }
 

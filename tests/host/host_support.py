@@ -43,10 +43,10 @@ def compile_tiny(path: Path, **macros: str) -> Path:
     return path
 
 
-def start(npudiag: Any, *args: object) -> "subprocess.Popen[bytes]":
+def start(npudiag: Any, *args: object, **how: Any) -> "subprocess.Popen[bytes]":
     command = [npudiag.binary, *map(str, args)]
     pipe = subprocess.PIPE
-    return subprocess.Popen(command, cwd=npudiag.folder, env=npudiag.env, stdin=pipe, stdout=pipe, stderr=pipe)
+    return subprocess.Popen(command, cwd=npudiag.folder, env=npudiag.env, stdin=pipe, stdout=pipe, stderr=pipe, **how)
 
 
 def wait_until(condition: Callable[[], object]) -> None:

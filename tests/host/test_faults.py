@@ -16,8 +16,9 @@ import pytest
 from host_support import folder_flags, is_alive, plugin_flags, probe, rogue_pids, start, wait_until
 
 
-def start_rogue(npudiag, how, *flags):
-    process = start(npudiag, "run", "rogue", *folder_flags(npudiag, "rogue"), "--how", how, "-o", "out", *flags, "-")
+def start_rogue(npudiag, how, *flags, pass_fds=()):
+    process = start(npudiag, "run", "rogue", *folder_flags(npudiag, "rogue"), "--how", how, "-o", "out", *flags, "-",
+                    pass_fds=pass_fds)
     process.stdin.write(b"a paste\n")
     process.stdin.close()
     wait_until(lambda: rogue_pids(npudiag))
@@ -166,6 +167,17 @@ def test_a_reader_leaves_the_open_transaction_of_another_machine_alone(npudiag):
     assert npudiag("report", done.out, "-f", "json").stdout == done.stdout
     assert {file.name: file.read_bytes() for file in done.out.iterdir()} == before
     writer.close()
+
+
+def test_a_worker_does_not_keep_the_store_open_however_many_files_the_caller_left_open(npudiag):
+    with contextlib.ExitStack() as stack:
+        for _ in range(400):
+            stack.enter_context(open(os.devnull))
+        left_open = [number for number in range(3, 400) if os.path.exists(f"/proc/self/fd/{number}")]
+        process = stack.enter_context(start_rogue(npudiag, "hang", pass_fds=left_open))
+        stack.callback(process.kill)
+        held = {file.name: os.readlink(file.path) for file in os.scandir(f"/proc/{rogue_pids(npudiag)[0]}/fd")}
+    assert held["399"] == os.devnull and not [path for path in held.values() if "run.db" in path]
 
 
 def test_a_run_waits_for_a_reader_of_its_store(npudiag):

@@ -1,7 +1,6 @@
 #include "logs/log_line.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "npudiag/json.hpp"
 #include "npudiag/kit/text.hpp"
@@ -21,11 +20,7 @@ std::string_view take_word(std::string_view& text) {
 // printf's %#x, which writes zero without the 0x.
 std::optional<std::uint64_t> parse_hex(std::string_view word) {
     if (word == "0") return 0;
-    if (!word.starts_with("0x")) return std::nullopt;
-    std::uint64_t number = 0;
-    // Here and not in the kit, as a constant base makes it three times as fast.
-    const auto [end, error] = std::from_chars(word.data() + 2, word.data() + word.size(), number, 16);
-    return error == std::errc() && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
+    return word.starts_with("0x") ? kit::parse_unsigned(word.substr(2), 16) : std::nullopt;
 }
 
 std::optional<Access> parse_access(std::string_view text) {

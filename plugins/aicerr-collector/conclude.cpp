@@ -132,11 +132,12 @@ public:
 
 private:
     void defer_to_peers() {
-        const Text advice = npudiag::say(
-            "HCCL reports a collective in AIV mode that timed out, so do not debug this kernel. Find the rank that "
-            "failed or stalled first: analyse the logs of all ranks together.");
         for (const Waiting& incident : incidents_) {
-            if (rulings_.of(incident.id).only_waited) advice_by_event_[incident.id] = {advice, true};
+            if (!rulings_.of(incident.id).only_waited) continue;
+            const Text advice = npudiag::say(
+                "HCCL reports a collective in AIV mode that timed out, so do not debug this kernel. Find the rank that "
+                "failed or stalled first: analyse the logs of all ranks together.");
+            advice_by_event_[incident.id] = {advice, true};
         }
     }
 
@@ -146,6 +147,7 @@ private:
             const kit::Tie tie = kit::Tie::from_json(kit::parse_json(record.json));
             if (!tie.how.empty()) tied.insert(tie.event);
         });
+        if (tied.empty()) return;
         const Text advice = npudiag::say(
             "Deal with the machine's fault first. Suspect the kernel only if it stops on a sound card too.");
         for (const Waiting& incident : incidents_) {
@@ -168,8 +170,8 @@ private:
         if (const auto count = counts_.find(number); count != counts_.end())
             fault.verdict = npudiag::say_list({message, count->second}, " ");
         if (!machine.empty()) fault.facts.set("machine", machine);
-        if (const auto card = advice_by_event_.find(waiting.id); card != advice_by_event_.end()) {
-            const auto& [advice, replaces] = card->second;
+        if (const auto other = advice_by_event_.find(waiting.id); other != advice_by_event_.end()) {
+            const auto& [advice, replaces] = other->second;
             fault.advice = replaces ? advice : npudiag::say_list({advice, Text(fault.advice)}, " ");
         }
         fault.facts.set("incident", number);

@@ -1,7 +1,8 @@
 #include "report/remarks.hpp"
-#include "npudiag/verbatim.hpp"
 
 #include <algorithm>
+
+#include "npudiag/verbatim.hpp"
 
 namespace known_issues {
 namespace {

@@ -214,9 +214,7 @@ hints:
 
   - id: hint-driver-not-mounted
     match:
-      - {regex: 'lib(dcmi|drvdsmi_host|ascend_hal)\.so.*(cannot open|not found|No such)', contains: libdcmi}
-      - {regex: 'lib(dcmi|drvdsmi_host|ascend_hal)\.so.*(cannot open|not found|No such)', contains: libdrvdsmi}
-      - {regex: 'lib(dcmi|drvdsmi_host|ascend_hal)\.so.*(cannot open|not found|No such)', contains: libascend_hal}
+      - {regex: 'lib(dcmi|drvdsmi_host|ascend_hal)\.so.*(cannot open|not found|No such)', contains: [libdcmi, libdrvdsmi, libascend_hal]}
       - DCMIError_LibraryNotFound
       - 'npu-smi: command not found'
       - "No such file or directory: 'npu-smi'"
@@ -434,8 +432,7 @@ hints:
     match:
       - '@E10052'
       - '@EH0005'
-      - {regex: '(?i)aipp.{0,60}(invalid|fail|must|should)', contains: 'aipp '}
-      - {regex: '(?i)aipp.{0,60}(invalid|fail|must|should)', contains: AIPP}
+      - {regex: '(?i)aipp.{0,60}(invalid|fail|must|should)', contains: ['aipp ', AIPP]}
     cause: The AIPP settings do not fit the model's input.
     fix: >-
       In the file given with --insert_op_conf, check input_format, and that the size after crop and padding equals the
@@ -584,9 +581,7 @@ hints:
   - id: hint-matmul-inner-size
     match:
       - k-axis of the two inputs are different
-      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: k-axis}
-      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: [k axis, k value, k-value]}
-      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: [k dim, k-dim]}
+      - {regex: '(?i)\bk[ -](axis|dim\w*|value).{0,50}(not (equal|match|the same)|must be (equal|the same)|different)', contains: [k-axis, k axis, k value, k-value, k dim, k-dim]}
     cause: The two inputs of a matrix product differ in their inner size, so the activations do not fit that layer's weight.
     fix: >-
       Print both shapes at that call. In a framework, check that the weights fit the model's config, quantization and
@@ -718,11 +713,7 @@ hints:
 
   - id: hint-runtime-not-started
     match:
-      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: aclInit}
-      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: acl.init}
-      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: aclrtSetDevice}
-      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: set_device}
-      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: aclrtGetDeviceCount}
+      - {regex: '\b(aclInit|acl\.init|aclrtSetDevice|acl\.rt\.set_device|aclrtGetDeviceCount)\b.{0,60}(fail|error)', contains: [aclInit, acl.init, aclrtSetDevice, set_device, aclrtGetDeviceCount]}
     unless: '500001'
     cause: >-
       CANN could not open the device. It is not mapped into the container, another container holds it, or the driver

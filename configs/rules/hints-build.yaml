@@ -143,8 +143,7 @@ hints:
 
   - id: hint-link-library-missing
     match:
-      - {regex: '(cannot find|unable to find library) -l(?P<library>[\w+-]+)', contains: find -l}
-      - {regex: '(cannot find|unable to find library) -l(?P<library>[\w+-]+)', contains: library -l}
+      - {regex: '(cannot find|unable to find library) -l(?P<library>[\w+-]+)', contains: [find -l, library -l]}
     cause: The linker does not find lib{library}.
     fix: >-
       Add its folder with -L or to LIBRARY_PATH. CANN's libraries are in the toolkit's lib64 once set_env.sh is sourced;

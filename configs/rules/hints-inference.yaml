@@ -156,8 +156,7 @@ hints:
   - id: hint-mooncake-store
     match:
       - Initialize mooncake failed
-      - {regex: '(?i)fail\w* .{0,30}(mount segment|mooncake (store|master))', contains: mount segment}
-      - {regex: '(?i)fail\w* .{0,30}(mount segment|mooncake (store|master))', contains: ooncake}
+      - {regex: '(?i)fail\w* .{0,30}(mount segment|mooncake (store|master))', contains: [mount segment, ooncake]}
     cause: >-
       The worker could not join Mooncake's store. Its master does not run or cannot be reached, or registering the
       memory timed out.

@@ -25,11 +25,9 @@ hints:
 
   - id: hint-kernel-compiler-options
     match:
-      - {regex: '(bishengir|hivmc|ptoas)\S*: (Unknown command line argument|for the .* option)', contains: Unknown command line}
-      - {regex: '(bishengir|hivmc|ptoas)\S*: (Unknown command line argument|for the .* option)', contains: ' option'}
+      - {regex: '(bishengir|hivmc|ptoas)\S*: (Unknown command line argument|for the .* option)', contains: [Unknown command line, ' option']}
       - {regex: 'custom op ''[\w.]+'' is unknown', contains: is unknown}
-      - {regex: '(No such file|not found|Couldn''t find|Cannot find).{0,60}(bishengir-compile|ptoas)|(bishengir-compile|ptoas)\W.{0,20}not found', contains: bishengir-compile}
-      - {regex: '(No such file|not found|Couldn''t find|Cannot find).{0,60}(bishengir-compile|ptoas)|(bishengir-compile|ptoas)\W.{0,20}not found', contains: ptoas}
+      - {regex: '(No such file|not found|Couldn''t find|Cannot find).{0,60}(bishengir-compile|ptoas)|(bishengir-compile|ptoas)\W.{0,20}not found', contains: [bishengir-compile, ptoas]}
     cause: The kernel compiler is missing, or is of another release than the front end that calls it.
     fix: >-
       Install the CANN or compiler release that your triton-ascend, TileLang or PyPTO names, source its set_env.sh, and
@@ -95,15 +93,11 @@ hints:
       - Tensor-likes are not equal
       - Not equal to tolerance
       - Mismatched elements
-      - {regex: '(?i)(large|max\w*) .{0,20}(relative|absolute) (error|diff)', contains: relative}
-      - {regex: '(?i)(large|max\w*) .{0,20}(relative|absolute) (error|diff)', contains: absolute}
+      - {regex: '(?i)(large|max\w*) .{0,20}(relative|absolute) (error|diff)', contains: [relative, absolute]}
       - Arrays are not
       - ompare failed
-      - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'esult '}
-      - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'recision '}
-      - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: 'ccuracy '}
-      - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: [golden, accuracy]}
-      - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: recision}
+      - {regex: '(?i)\b(result|precision|accuracy) (error|wrong|mismatch)', contains: ['esult ', 'recision ', 'ccuracy ']}
+      - {regex: '(?i)(golden|precision|accuracy).{0,30}(mismatch|fail)|(mismatch|not match).{0,30}golden', contains: [golden, accuracy, recision]}
       - {regex: 'assert (torch|np|numpy)\.allclose', contains: allclose}
     cause: The result differs from the reference by more than the tolerance.
     fix: >-

@@ -32,8 +32,7 @@ hints:
   - id: hint-values-not-finite
     match:
       - probability tensor contains either
-      - {regex: '(?i)(found|got|detected|contains?) nan\b|\b(loss|grad\w*( norm)?) (is|became) nan', contains: ' NaN'}
-      - {regex: '(?i)(found|got|detected|contains?) nan\b|\b(loss|grad\w*( norm)?) (is|became) nan', contains: ' nan'}
+      - {regex: '(?i)(found|got|detected|contains?) nan\b|\b(loss|grad\w*( norm)?) (is|became) nan', contains: [' NaN', ' nan']}
       - Out of range float values are not JSON compliant
       - 'had NaN values'
       - 'had Inf values'

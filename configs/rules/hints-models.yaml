@@ -82,8 +82,7 @@ hints:
 
   - id: hint-hub-unreachable
     match:
-      - {regex: '(?i)(connect|host=|resolve).{0,40}(huggingface\.co|modelscope\.cn)', contains: huggingface.co}
-      - {regex: '(?i)(connect|host=|resolve).{0,40}(huggingface\.co|modelscope\.cn)', contains: modelscope.cn}
+      - {regex: '(?i)(connect|host=|resolve).{0,40}(huggingface\.co|modelscope\.cn)', contains: [huggingface.co, modelscope.cn]}
       - LocalEntryNotFoundError
       - OfflineModeIsEnabled
     cause: The model hub could not be reached, and the files are not in the cache.

@@ -32,8 +32,7 @@ hints:
       - {regex: 'No module named ''(?P<name>flash_attn|xformers|flashinfer|deep_gemm|sgl_kernel|cupy|pynvml|cuda|transformer_engine|amp_C|fused_\w+_cuda|causal_conv1d|mamba_ssm|tensorrt)\w*[''.]', contains: No module named '}
       - {regex: '\b(?P<name>flash_attn)\b.{0,30}(not installed|Run `pip)', contains: flash_attn}
       - FlashAttention2 has been toggled on
-      - {regex: '(?P<name>lib(cuda|cudart|cublas|cudnn|nvidia-ml|nccl|nvrtc|torch_cuda|c10_cuda)\w*\.so)[\d.]*(: cannot open|.{0,20}not found)', contains: ': cannot open'}
-      - {regex: '(?P<name>lib(cuda|cudart|cublas|cudnn|nvidia-ml|nccl|nvrtc|torch_cuda|c10_cuda)\w*\.so)[\d.]*(: cannot open|.{0,20}not found)', contains: not found}
+      - {regex: '(?P<name>lib(cuda|cudart|cublas|cudnn|nvidia-ml|nccl|nvrtc|torch_cuda|c10_cuda)\w*\.so)[\d.]*(: cannot open|.{0,20}not found)', contains: [': cannot open', not found]}
       - NVMLError
     cause:
       - The code took a path for NVIDIA GPUs, which needs {name}.
@@ -62,8 +61,7 @@ hints:
   - id: hint-cuda-call
     match:
       - {regex: 'module ''torch\._C'' has no attribute ''_cuda', contains: has no attribute '_cuda}
-      - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: CUDA}
-      - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: ['gpu ', gpus, ' GPU']}
+      - {regex: '(?i)(cuda|gpu)s? (is |are )?(not available|required)|No (CUDA )?GPUs? (are available|found)|requires? (a )?(CUDA|GPU)|must be a CUDA tensor|only (supported|available) on (CUDA|GPU)', contains: [CUDA, 'gpu ', gpus, ' GPU']}
       - Expected a cuda device
       - Torch not compiled with CUDA
       - "Invalid device string: 'cuda"
@@ -264,9 +262,7 @@ hints:
 
   - id: hint-operator-signature
     match:
-      - {regex: '(?P<name>\w+::\w+)\(\) (expected at most|is missing value for argument|takes \d+ positional)', contains: () expected}
-      - {regex: '(?P<name>\w+::\w+)\(\) (expected at most|is missing value for argument|takes \d+ positional)', contains: () is missing}
-      - {regex: '(?P<name>\w+::\w+)\(\) (expected at most|is missing value for argument|takes \d+ positional)', contains: () takes}
+      - {regex: '(?P<name>\w+::\w+)\(\) (expected at most|is missing value for argument|takes \d+ positional)', contains: [() expected, () is missing, () takes]}
       - {regex: 'Unknown keyword argument ''\w+'' for operator ''(?P<name>[\w:]+)''', contains: Unknown keyword argument}
     cause: The installed {name} takes other arguments than the caller gives, so they are of different releases.
     fix: >-

@@ -3,9 +3,7 @@ hints:
   - id: hint-feature-unsupported
     general: true
     match:
-      - {regex: '(?i)(is|are) not (yet |currently )?(supported|implemented|compatible)|(does not|doesn''t|do not) (yet |currently )?support|not supported (yet|for|on|with|in|when)|only supports?\b|only supported', contains: upport}
-      - {regex: '(?i)(is|are) not (yet |currently )?(supported|implemented|compatible)|(does not|doesn''t|do not) (yet |currently )?support|not supported (yet|for|on|with|in|when)|only supports?\b|only supported', contains: implemented}
-      - {regex: '(?i)(is|are) not (yet |currently )?(supported|implemented|compatible)|(does not|doesn''t|do not) (yet |currently )?support|not supported (yet|for|on|with|in|when)|only supports?\b|only supported', contains: compatible}
+      - {regex: '(?i)(is|are) not (yet |currently )?(supported|implemented|compatible)|(does not|doesn''t|do not) (yet |currently )?support|not supported (yet|for|on|with|in|when)|only supports?\b|only supported', contains: [upport, implemented, compatible]}
     unless: [operand, is not defined, between instances of, item assignment]
     cause: This release does not support that, or not together with this model, chip or these settings.
     fix: Change the option or input that the message names, or use a release that lists it as supported on this chip.

@@ -70,7 +70,6 @@ hints:
     general: true
     match:
       - {regex: '(?i)(unable to|fail\w* to|cannot|can not|could not) (open|read|write|create|access|save|find) .{0,30}(file|dir|path|folder|/)', contains: [' to ', 'not ']}
-      - {regex: '(?i)(cannot|can not|could not) (open|read|write|create|access|save|find) .{0,30}(file|dir|path|folder|/)', contains: 'not '}
       - {regex: '(?i)(open|read|write|create) \S{0,20} ?(file|dir)\w*.{0,120} fail', contains: ' fail'}
       - {regex: '(?i)file .{0,80}(could not|cannot) (be )?open', contains: 'not '}
     cause: A file or folder is missing, damaged or in use, or this user may not use it.
@@ -114,9 +113,7 @@ hints:
   - id: hint-message-advises
     general: true
     match:
-      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: 'lease '}
-      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: [you can, you may, you should, you need to, consider]}
-      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: 'Try to '}
+      - {regex: '(?i)\b(please|try to|you (can|may|should|need to)|consider) (?P<remedy>(set|unset|use|install|upgrade|update|add|remove|delete|increase|decrease|reduce|specify|pass|provide|enable|disable|run|call|change|convert|choose|rebuild|reinstall|make sure|ensure)\b([^.]|\.\S){2,200})', contains: ['lease ', you can, you may, you should, you need to, consider, 'Try to ']}
     unless: [ASCEND_LAUNCH_BLOCKING, TORCH_LOGS, --force]
     cause: The program knows this case, and names the remedy itself.
     fix: >-
@@ -189,10 +186,7 @@ hints:
   - id: hint-over-limit
     general: true
     match:
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: 'xceed'}
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' than'}
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ' of range'}
-      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: 'too '}
+      - {regex: '(?i)exceed|(larger|greater|bigger|more|longer) than|out of range|too (many|long|big)', contains: ['xceed', ' than', ' of range', 'too ']}
     cause: A size, count or index is beyond its limit.
     fix: Make that input smaller, or split it. If the limit is a setting, raise it.
     example: 'RuntimeError: 9 lanes exceed the limit of 8'

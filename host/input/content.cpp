@@ -11,6 +11,7 @@
 #include "input/decompressor.hpp"
 #include "input/sniff.hpp"
 #include "npudiag/abi.h"
+#include "npudiag/kit/files.hpp"
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
 
@@ -37,8 +38,7 @@ Content::Content(InputFile file, std::uint64_t most_unpacked_bytes)
       most_unpacked_bytes_(most_unpacked_bytes),
       descriptor_(open(file_.disk_path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC)) {
     if (!descriptor_) {
-        fail(say("{path} cannot be opened: {cause}.",
-                 {{"path", file_.path}, {"cause", Text(std::generic_category().message(errno))}}),
+        fail(say("{path} cannot be opened: {cause}.", {{"path", file_.path}, {"cause", kit::system_cause()}}),
              phrase("Check that the file is there and that you may read it."));
     }
 }

@@ -24,8 +24,7 @@ bool copy_stream(const std::string& from, const std::string& to) {
     const Descriptor opened(from == "-" ? dup(STDIN_FILENO) : open(from.c_str(), O_RDONLY | O_CLOEXEC));
     const auto refuse = [&] {
         throw_if_interrupted();
-        throw WrongCall(say("cannot read {path}: {cause}",
-                            {{"path", from}, {"cause", Text(std::generic_category().message(errno))}}));
+        throw WrongCall(say("cannot read {path}: {cause}", {{"path", from}, {"cause", kit::system_cause()}}));
     };
     if (!opened) refuse();
     const bool is_paste = isatty(opened.get()) != 0;

@@ -157,8 +157,7 @@ std::vector<std::string> read_catalogue(const std::string& path, Translations& i
     if (const auto content = kit::read_file(path, most_catalogue_bytes))
         return parse_catalogue(*content, path, into, wanted);
     if (errno == ENOENT) return {};
-    return {
-        say("cannot read {path}: {cause}", {{"path", path}, {"cause", Text(std::generic_category().message(errno))}})};
+    return {say("cannot read {path}: {cause}", {{"path", path}, {"cause", kit::system_cause()}})};
 }
 
 std::string plugin_catalogue(const std::string& plugin_path, std::string_view language) {

@@ -142,7 +142,7 @@ void diagnose(const Settings& settings, const FailedJob& job) {
     const pid_t child = fork();
     if (child == 0) become_diagnosis(settings, job);
     if (child < 0) {
-        log(LogLevel::warning, say("the job was not diagnosed: {cause}", {{"cause", Text(std::strerror(errno))}}));
+        log(LogLevel::warning, say("the job was not diagnosed: {cause}", {{"cause", kit::system_cause()}}));
         return;
     }
     const std::uint64_t limit_s = std::min<std::uint64_t>(settings.number("max-report-time"), 1U << 24U);

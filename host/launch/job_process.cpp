@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "launch/job_signals.hpp"
+#include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "system/log.hpp"
 
@@ -98,7 +99,7 @@ int exec_job(const std::vector<std::string>& command) {
 
 int refuse_command(const std::string& program, int error) {
     log(LogLevel::error,
-        say("cannot run {program}: {cause}", {{"program", program}, {"cause", Text(std::strerror(error))}}));
+        say("cannot run {program}: {cause}", {{"program", program}, {"cause", kit::system_cause(error)}}));
     return error == ENOENT ? 127 : 126;
 }
 

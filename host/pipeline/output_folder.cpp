@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "pipeline/masked_artifacts.hpp"
 #include "store/format.hpp"
@@ -32,7 +33,7 @@ std::optional<std::string> make_timed_folder(const std::string& parent) {
 
 std::string make_default_folder() {
     if (const auto here = make_timed_folder("")) return *here;
-    const Text cause(std::generic_category().message(errno));
+    const Text cause = kit::system_cause();
     std::error_code error;
     const std::string temporary = std::filesystem::temp_directory_path(error) / "";
     const auto elsewhere = error ? std::nullopt : make_timed_folder(temporary);
@@ -86,10 +87,9 @@ OutputFolder::OutputFolder(const std::string& asked_for)
     // Of two runs that both found it empty, only one makes this file. A folder that was there keeps its mode, so
     // whatever is put straight into it is private by itself.
     if (!Descriptor(open((*this / store_name).c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600))) {
-        throw WrongCall(errno == EEXIST
-                            ? not_empty
-                            : say("cannot write in {name}: {cause}",
-                                  {{"name", name_}, {"cause", Text(std::generic_category().message(errno))}}));
+        throw WrongCall(errno == EEXIST ? not_empty
+                                        : say("cannot write in {name}: {cause}",
+                                              {{"name", name_}, {"cause", kit::system_cause()}}));
     }
 }
 

@@ -30,8 +30,7 @@ std::uint16_t machine_of(std::string_view elf) {
 // The loader says only "No such file or directory" of another architecture, and raises SIGBUS on a cut file.
 void check_elf(const std::string& path) {
     const auto start = kit::read_file(path, sizeof(Elf64_Ehdr));
-    if (!start)
-        throw AbiViolation(say("cannot be read: {cause}", {{"cause", Text(std::generic_category().message(errno))}}));
+    if (!start) throw AbiViolation(say("cannot be read: {cause}", {{"cause", kit::system_cause()}}));
     if (!start->starts_with(ELFMAG)) throw AbiViolation(phrase("is not an ELF file"));
     const std::uint64_t size_bytes = std::filesystem::file_size(path);
     const auto cut_short = [&] {

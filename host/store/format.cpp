@@ -111,9 +111,7 @@ Database open_store(const std::string& place, const std::function<std::string()>
     const std::string path = std::filesystem::is_directory(place, ignored) ? std::filesystem::path(place) / store_name
                                                                            : std::filesystem::path(place);
     const auto start = kit::read_file(path, application_id_offset + 4);
-    if (!start)
-        throw WrongCall(say("cannot open {path}: {cause}",
-                            {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
+    if (!start) throw WrongCall(say("cannot open {path}: {cause}", {{"path", path}, {"cause", kit::system_cause()}}));
     if (start->empty())
         throw WrongCall(say("{path} is empty: its run is unfinished, or the copy failed", {{"path", path}}));
     if (!has_our_header(*start)) throw WrongCall(say("{path} is damaged, or no run of npudiag", {{"path", path}}));

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <system_error>
 
+#include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "system/descriptor.hpp"
 #include "system/log.hpp"
@@ -19,8 +20,8 @@ namespace {
     if (path == nullptr) path = sqlite3_db_filename(database, "main");
     const int code = sqlite3_errcode(database);
     const int system_error = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database) : 0;
-    throw StoreError(fmt::format("{}: {}{}", path, sqlite3_errmsg(database),
-                                 system_error != 0 ? " (" + std::generic_category().message(system_error) + ')' : ""));
+    const Text cause = system_error != 0 ? kit::system_cause(system_error) : Text(sqlite3_errmsg(database));
+    throw StoreError(say("{name}: {text}", {{"name", path != nullptr ? path : ""}, {"text", cause}}));
 }
 
 // As on Lustre without `flock`, or NFS without its lock service. SQLite takes the latter for a busy database.
@@ -81,8 +82,9 @@ void Statement::bind_text(int position, std::string_view value) {
 }
 
 Database::Database(const std::string& path, Mode mode) : handle_(nullptr, sqlite3_close_v2) {
-    // Each connection would otherwise touch 20 pages ahead. It has an effect only before the first.
-    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0);
+    // Or each connection would touch 20 pages ahead, and each allocation take a lock. It must precede the first.
+    [[maybe_unused]] static const int configured =
+        sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0) | sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     int flags = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     if (mode == Mode::create) flags |= SQLITE_OPEN_CREATE;
     const auto open_through = [&](const char* file_system) {

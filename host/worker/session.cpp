@@ -7,6 +7,7 @@
 
 #include "config/option_value.hpp"
 #include "language/language.hpp"
+#include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "plugin/abi_structs.hpp"
 #include "plugin/loader.hpp"
@@ -63,8 +64,7 @@ const std::vector<std::string>& Session::option(const char* name) const {
 const char* Session::output_folder() {
     if (job_.output_folder.empty()) throw AbiViolation(phrase("called output_folder outside scan and conclude"));
     if (mkdir(job_.output_folder.c_str(), 0700) == 0 || errno == EEXIST) return job_.output_folder.c_str();
-    set_error(say("cannot make {path}: {cause}",
-                  {{"path", job_.output_folder}, {"cause", Text(std::generic_category().message(errno))}}));
+    set_error(say("cannot make {path}: {cause}", {{"path", job_.output_folder}, {"cause", kit::system_cause()}}));
     return nullptr;
 }
 

@@ -39,8 +39,8 @@ const kit::DataType* parse_type(std::string_view name) {
 KernelTypes read_kernel_json(const std::string& path) {
     const std::optional<std::string> content = kit::read_file(path, max_kernel_json_bytes);
     if (!content) {
-        throw UsageError(say("--kernel-json: cannot read {path}: {cause}",
-                             {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
+        throw UsageError(
+            say("--kernel-json: cannot read {path}: {cause}", {{"path", path}, {"cause", kit::system_cause()}}));
     }
     try {
         if (auto types = parse_kernel_json(*content, kit::base_name(path))) return std::move(*types);

@@ -136,9 +136,8 @@ Options read_options(const Run& run) {
 std::string read_cce_file(const Options& options) {
     auto text = kit::read_file(options.cce_file, SIZE_MAX);
     if (!text) {
-        throw UsageError(
-            say("--cce-file: cannot read {cce_file}: {cause}",
-                {{"cce_file", options.cce_file}, {"cause", Text(std::generic_category().message(errno))}}));
+        throw UsageError(say("--cce-file: cannot read {cce_file}: {cause}",
+                             {{"cce_file", options.cce_file}, {"cause", kit::system_cause()}}));
     }
     const std::int64_t lines =
         std::count(text->begin(), text->end(), '\n') + (text->empty() || text->ends_with('\n') ? 0 : 1);

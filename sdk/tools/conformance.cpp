@@ -36,9 +36,7 @@ constexpr std::array<RunCheck, 5> run_checks{{{"sample", check_sample},
 
 std::vector<NamedCheck> check_symbols(const std::string& path) {
     auto elf = kit::read_file(path, std::size_t{2} << 30U);
-    if (!elf)
-        throw WrongCall(say("cannot read {path}: {cause}",
-                            {{"path", path}, {"cause", Text(std::generic_category().message(errno))}}));
+    if (!elf) throw WrongCall(say("cannot read {path}: {cause}", {{"path", path}, {"cause", kit::system_cause()}}));
     try {
         const DynamicSymbols symbols = read_dynamic_symbols(std::move(*elf));
         return {{"exports", check_exports(symbols)}, {"portability", check_portability(symbols)}};

@@ -47,8 +47,7 @@ public:
         if (status == SQLITE_FULL) error = ENOSPC;
         throw std::runtime_error(
             say("cannot write {path}: {cause}",
-                {{"path", path_},
-                 {"cause", error != 0 ? std::generic_category().message(error) : sqlite3_errstr(status)}}));
+                {{"path", path_}, {"cause", error != 0 ? kit::system_cause(error) : Text(sqlite3_errstr(status))}}));
     }
 
     void close() {

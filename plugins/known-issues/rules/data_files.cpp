@@ -56,9 +56,8 @@ std::vector<std::string> installed_files(const std::vector<std::string>& data_fo
 std::string read_data_file(const std::string& path, const char* what, std::uint64_t most_bytes) {
     std::optional<std::string> content = kit::read_file(path, most_bytes + 1);
     if (!content)
-        throw npudiag::UsageError(
-            say("{path}: the {what} cannot be read: {cause}",
-                {{"path", path}, {"what", Text(what)}, {"cause", Text(std::generic_category().message(errno))}}));
+        throw npudiag::UsageError(say("{path}: the {what} cannot be read: {cause}",
+                                      {{"path", path}, {"what", Text(what)}, {"cause", kit::system_cause()}}));
     return std::move(*content);
 }
 

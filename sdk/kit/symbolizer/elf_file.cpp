@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "npudiag/kit/files.hpp"
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
 
@@ -40,8 +41,7 @@ void ElfFile::open(const std::string& path) {
     }
     descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) {
-        throw NoDebugInfo(DebugInfo::unreadable, say("it cannot be opened: {cause}",
-                                                     {{"cause", Text(std::generic_category().message(errno))}}));
+        throw NoDebugInfo(DebugInfo::unreadable, say("it cannot be opened: {cause}", {{"cause", kit::system_cause()}}));
     }
     start_libelf();
     elf_ = elf_begin(descriptor_, ELF_C_READ, nullptr);

@@ -1,6 +1,7 @@
 // Files outside the input index. Failures throw std::system_error, which names the file. Link npudiag::kit.
 #pragma once
 
+#include <cerrno>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -11,12 +12,15 @@
 
 namespace npudiag::kit {
 
+// The system's words for an error, as a text that can be translated.
+inline Text system_cause(int error = errno) { return Text(std::generic_category().message(error)); }
+
 // A std::system_error whose what() can be translated: "cannot write x: Disk quota exceeded".
 class SystemError : public std::system_error {
 public:
     SystemError(int error, const std::string& deed)
         : std::system_error(error, std::generic_category()),
-          text_(say("{deed}: {cause}", {{"deed", Text(deed)}, {"cause", Text(code().message())}})) {}
+          text_(say("{deed}: {cause}", {{"deed", Text(deed)}, {"cause", system_cause(error)}})) {}
 
     const char* what() const noexcept override { return text_.what(); }
 

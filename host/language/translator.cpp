@@ -98,7 +98,9 @@ public:
         bool follows_text = false;
         const auto add = [&](std::string_view piece, bool is_argument) {
             if (piece.empty()) return;
-            const auto translated = is_argument ? of_argument(arguments[piece], depth + 1) : std::nullopt;
+            // A user may call a file anything, even what this run has said.
+            const bool is_path = is_one_of(piece, {"path", "file", "folder"}) && arguments[piece].is_string();
+            const auto translated = is_argument && !is_path ? of_argument(arguments[piece], depth + 1) : std::nullopt;
             const bool is_text =
                 translated || (is_argument && arguments[piece].is_object() && !arguments[piece].has("quoted"));
             const std::string shown = translated    ? *translated

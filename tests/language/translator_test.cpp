@@ -45,6 +45,7 @@ TEST_CASE_FIXTURE(Listening, "quoted words stay, though the run has said the sam
     const std::string words = say("Check {what}.", {{"what", "x"}});
     CHECK(chinese(say("{who} (hung)", {{"who", words}})) == "请检查x。（卡死）");
     CHECK(chinese(say("{who} stopped.", {npudiag::quoted("who", words)})) == "Check x. 已中止。");
+    CHECK(chinese(say("{file}: {who}", {{"file", words}, {"who", words}})) == "Check x.: 请检查x。");
 }
 
 TEST_CASE_FIXTURE(Listening, "spaces stand only between Chinese and Latin words") {

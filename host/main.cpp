@@ -37,7 +37,7 @@ Usage:
 `npudiag COMMAND --help` and `npudiag run ANALYZER --help` show the options.
 --language zh: 用中文输出。
 
-Exit status: 0 nothing found, 1 findings, 2 wrong call or nothing to read, 3 an analyzer or the
+Exit status: 0 no error found, 1 an error, 2 wrong call or nothing to read, 3 an analyzer or the
 machine failed, 130 interrupted.
 )");
 

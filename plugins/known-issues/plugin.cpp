@@ -131,7 +131,7 @@ npudiag::Analyzer make_analyzer() {
     return {.name = analyzer_name,
             .version = NPUDIAG_VERSION,
             .summary = phrase("Finds known errors in console logs and plogs, and tells the cause from its results"),
-            .help = phrase("Reads every text file, whatever its name. To add a rule of your own, put a YAML file in "
+            .help = phrase("Reads every log, whatever its name. To add a rule of your own, put a YAML file in "
                            "~/.local/share/npudiag/rules/ or name it with --rules; docs/rules.md has the language."),
             .options = options(),
             .rules = example_rules(),

@@ -9,7 +9,7 @@
 namespace judge {
 
 struct FirstRank {
-    // For first-failure, which words it. docs/analyzers/judge.md has the keys.
+    // For first-failure, which words it.
     Json record{};
 
     bool is_named = false;

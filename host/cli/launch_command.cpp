@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "launch/diagnosis.hpp"
 #include "launch/job_signals.hpp"
+#include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "places/place_pattern.hpp"
 #include "report/output.hpp"
@@ -54,7 +55,12 @@ int watch_job(const Settings& settings, const Arguments& command) {
                     say("a part of the job's output may be missing, as the process that passes it on was killed"));
             } else if (output->write_error != 0) {
                 log(LogLevel::warning, say("some of the job's output could not be written: {cause}",
-                                           {{"cause", Text(std::strerror(output->write_error))}}));
+                                           {{"cause", kit::system_cause(output->write_error)}}));
+            }
+            if (output->was_killed_at_work) {
+                log(LogLevel::warning,
+                    say("the process that passes the job's output on was killed in a read or write, so "
+                        "one piece of the output may stand twice or be missing"));
             }
             job.console = std::move(output->console);
             if (has_failed) diagnose(settings, job);

@@ -22,6 +22,16 @@ namespace {
 // No text in UTF-8 or GBK has this byte.
 constexpr char unwritten = '\xff';
 
+std::size_t unread_bytes(int pipe) {
+    int unread = 0;
+    return ioctl(pipe, FIONREAD, &unread) == 0 ? static_cast<std::size_t>(unread) : 0;
+}
+
+void wait_for_room(int descriptor) {
+    pollfd room{descriptor, POLLOUT, 0};
+    poll(&room, 1, -1);
+}
+
 }  // namespace
 
 Passage::Passage(int target)
@@ -81,23 +91,24 @@ void Passage::copy_modes() const {
     tcsetattr(target(), TCSANOW, &wanted);
 }
 
-// A write that waits for room may be killed half done, and nobody could tell how far it got. A short one is all or
-// nothing.
-std::size_t Passage::bytes_to_write() const {
+// Gives how much to write. A write that waits for room may be killed half done, and nobody could tell how far it got.
+std::size_t Passage::wait_to_write() const {
     const std::size_t size = state_->end - state_->begin;
-    int unread = 0;
-    const bool may_wait = is_pipe_ && size > PIPE_BUF && ioctl(target(), FIONREAD, &unread) == 0 && unread > 0;
-    return may_wait ? PIPE_BUF : size;
+    if (!is_pipe_ || unread_bytes(target()) == 0) return size;
+    wait_for_room(target());
+    return std::min<std::size_t>(size, PIPE_BUF);
 }
 
 bool Passage::pass_on() {
     while (state_->begin < state_->end) {
-        const ssize_t written = write(target(), state_->block.data() + state_->begin, bytes_to_write());
-        if (written >= 0) {
-            state_->begin += static_cast<std::size_t>(written);
-        } else if (errno == EAGAIN) {
-            pollfd room{target(), POLLOUT, 0};
-            poll(&room, 1, -1);
+        const std::size_t size = wait_to_write();
+        state_->is_writing = true;
+        const ssize_t written = write(target(), state_->block.data() + state_->begin, size);
+        if (written > 0) state_->begin += static_cast<std::size_t>(written);
+        state_->is_writing = false;
+        if (written >= 0) continue;
+        if (errno == EAGAIN) {
+            wait_for_room(target());
         } else if (errno == EPIPE || errno == ECONNRESET || (errno == EIO && is_terminal_)) {
             return false;
         } else if (errno != EINTR) {
@@ -119,8 +130,10 @@ bool Passage::take_in_hand() {
     std::array<pollfd, 2> ends{{{relays_end(), POLLIN, 0}, {target(), 0, 0}}};
     if (poll(ends.data(), ends.size(), -1) < 0) return true;
     if (ends[0].revents == 0) return false;
+    const std::size_t size = is_terminal_ ? 0 : std::min(unread_bytes(relays_end()), state_->block.size());
+    state_->bytes_to_read = size;
     state_->is_reading = true;
-    const ssize_t got = read(relays_end(), state_->block.data(), state_->block.size());
+    const ssize_t got = read(relays_end(), state_->block.data(), size > 0 ? size : state_->block.size());
     const bool goes_on = got > 0 || (got < 0 && errno == EINTR);
     if (got > 0) {
         hold(static_cast<std::size_t>(got));
@@ -148,10 +161,14 @@ void Passage::pump(const std::function<void(std::string_view)>& on_bytes) {
     close(target());
 }
 
-void Passage::note_kill() {
-    const std::string_view block(state_->block.data(), state_->block.size());
-    if (state_->is_reading && state_->end == 0) hold(block.find_last_not_of(unwritten) + 1);
-    state_->is_reading = false;
+bool Passage::note_kill() {
+    if (state_->is_writing.exchange(false)) return false;
+    if (!state_->is_reading.exchange(false) || state_->end != 0) return true;
+    const std::size_t seen =
+        std::string_view(state_->block.data(), state_->block.size()).find_last_not_of(unwritten) + 1;
+    // Binary output may end in bytes that look unwritten.
+    if (seen > 0) hold(std::max<std::size_t>(seen, state_->bytes_to_read));
+    return seen > 0;
 }
 
 bool Passage::is_idle() const {

@@ -35,8 +35,9 @@ public:
     std::uint64_t moved_bytes() const { return state_->moved_bytes; }
     // The errno of a write that failed while the reader was there, or 0.
     int write_error() const { return state_->write_error; }
-    // After the pump was killed. The next one passes on what it had in hand.
-    void note_kill();
+    // After the pump was killed. The next one passes on what it had in hand. False if the kill fell into a read or
+    // write, and nothing tells whether that took place.
+    bool note_kill();
 
 private:
     void open_terminal();
@@ -46,7 +47,7 @@ private:
     void hold(std::size_t size);
     // False if the reader has gone.
     bool pass_on();
-    std::size_t bytes_to_write() const;
+    std::size_t wait_to_write() const;
 
     struct State {
         // Between two reads it is all `unwritten`, which tells how far a read got whose result was lost.
@@ -56,6 +57,8 @@ private:
         std::atomic<std::size_t> end = 0;
         std::atomic<bool> is_kept = false;  // on_bytes has had it
         std::atomic<bool> is_reading = false;
+        std::atomic<std::size_t> bytes_to_read = 0;  // 0 if that is not known ahead
+        std::atomic<bool> is_writing = false;
         std::atomic<bool> has_ended = false;
         std::atomic<std::uint64_t> moved_bytes = 0;
         std::atomic<int> write_error = 0;

@@ -178,7 +178,7 @@ std::vector<int> Relay::descriptors() const {
 void Relay::note_end_of(pid_t child) {
     if (child != process_) return;
     process_ = -1;
-    for (Passage& passage : passages_) passage.note_kill();
+    for (Passage& passage : passages_) was_killed_at_work_ = !passage.note_kill() || was_killed_at_work_;
 }
 
 bool Relay::keep_running() {
@@ -211,7 +211,7 @@ std::optional<RelayedOutput> Relay::finish(bool has_failed) {
     while (!is_readable_within(control_.get(), 100)) {
         if (take_signal_to_end()) return std::nullopt;
     }
-    RelayedOutput output;
+    RelayedOutput output{.was_killed_at_work = was_killed_at_work_};
     std::uint8_t error = 0;
     if (recv(control_.get(), &error, 1, 0) != 1) error = EOWNERDEAD;
     output.write_error = std::max<int>(error, write_error_);

@@ -17,6 +17,7 @@ namespace npudiag::host {
 struct RelayedOutput {
     std::string console;
     int write_error = 0;  // EOWNERDEAD if the relay was killed after the job had ended
+    bool was_killed_at_work = false;
 };
 
 class Relay {
@@ -51,6 +52,7 @@ private:
     std::vector<Passage> passages_;
     Descriptor control_;
     pid_t process_ = -1;
+    bool was_killed_at_work_ = false;
     // Of the passages that have ended.
     int write_error_ = 0;
 };

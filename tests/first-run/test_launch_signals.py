@@ -4,6 +4,7 @@ import os
 import select
 import shlex
 import signal
+import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -141,9 +142,24 @@ def test_relays_that_are_killed_at_any_moment_lose_no_line(npudiag):
         for _ in range(30):
             kill_the_relay(process, when_idle=False)
         npudiag.write("stop", "")
-        lines = set(out.result(120).split())
-        assert (process.wait(60), process.stderr.read()) == (0, b"")
-    assert all(b"%d" % number in lines for number in range(int((npudiag.folder / "stop").read_text())))
+        lines, status, errors = out.result(120).split(), process.wait(60), process.stderr.read()
+    wanted = [b"%d" % number for number in range(int((npudiag.folder / "stop").read_text()))]
+    assert status == 0 and set(wanted) <= set(lines)
+    assert lines == wanted or b"may stand twice" in errors
+
+
+def test_a_kill_that_may_have_repeated_output_is_told(npudiag):
+    # A socket that nobody reads holds the relay in its write.
+    ours, theirs = socket.socketpair()
+    with ours, subprocess.Popen([npudiag.binary, "launch", "--", "seq", "300000"], cwd=npudiag.folder, env=npudiag.env,
+                                stdout=theirs, stderr=subprocess.PIPE) as process:
+        theirs.close()
+        ours.recv(1, socket.MSG_PEEK)
+        wait_until(lambda: all(state_of(child) == "S" for child in children_of(process.pid)))
+        kill_the_relay(process)
+        lines = set(ours.makefile("rb").read().split())
+        assert b"may stand twice" in process.stderr.read()
+    assert process.returncode == 0 and all(b"%d" % number in lines for number in range(1, 300001))
 
 
 def test_a_job_that_is_stopped_and_continued_by_itself_does_not_stop_us(npudiag):

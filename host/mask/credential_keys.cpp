@@ -23,29 +23,39 @@ std::string take_last_word(std::string_view& text) {
     return kit::lower_case(word);
 }
 
-constexpr unsigned letter_pair(char first, char second) {
-    return ((static_cast<unsigned char>(first) | 0x20U) << 8U) | static_cast<unsigned char>(second) | 0x20U;
+// With capitals folded.
+constexpr unsigned last_letters(std::string_view text, std::size_t count = 3) {
+    unsigned letters = 0;
+    for (const char letter : text.substr(text.size() - std::min(count, text.size())))
+        letters = (letters << 8U) | static_cast<unsigned char>(letter) | 0x20U;
+    return letters;
 }
 
 // Nearly every word of a log fails this test, and costs no more.
 bool may_end_a_key(std::string_view name) {
-    if (name.size() < 2) return false;
-    switch (letter_pair(name[name.size() - 2], name.back())) {
-        case letter_pair('e', 'y'):  // key
-        case letter_pair('y', 's'):
-        case letter_pair('e', 'n'):  // token
-        case letter_pair('r', 'd'):  // password
-        case letter_pair('w', 'd'):
-        case letter_pair('e', 't'):  // secret
-        case letter_pair('a', 'k'):
-        case letter_pair('s', 'k'): return true;
-        default: break;
+    if (last_letters(name, 2) == last_letters("ak") || last_letters(name, 2) == last_letters("sk")) return true;
+    switch (last_letters(name)) {
+        case last_letters("key"):
+        case last_letters("keys"):
+        case last_letters("token"):
+        case last_letters("password"):
+        case last_letters("passwd"):
+        case last_letters("pwd"):
+        case last_letters("pass"):
+        case last_letters("passphrase"):
+        case last_letters("secret"):
+        case last_letters("keyid"):
+        case last_letters("secretid"):
+        case last_letters("credential"):
+        case last_letters("credentials"):
+        case last_letters("auth"):
+        case last_letters("signature"):
+        case last_letters("sig"): return true;
+        case last_letters("_id"):
+        case last_letters("-id"): return name.size() > 6 && is_any_of(name[name.size() - 4], "yYtT");
+        case last_letters("authorization"): return name.size() >= 13;
+        default: return false;
     }
-    if (name.size() < 3) return false;
-    const std::string end = kit::lower_case(name.substr(name.size() - 3));
-    if (end == "_id" || end == "-id") return name.size() > 6 && is_any_of(name[name.size() - 4], "yYtT");
-    return is_one_of(end, {"yid", "tid", "ass", "ase", "ial", "als", "uth", "ure", "sig"}) ||
-           (end == "ion" && name.size() >= 13);
 }
 
 KeyKind kind_of_token(std::string_view qualifier, bool is_variable) {

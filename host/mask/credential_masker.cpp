@@ -36,8 +36,8 @@ public:
             decoded_ = kit::parse_json(spelling_);
             text_ = decoded_.string();
         }
-        const std::size_t after = json_.find_first_not_of(" \t\r\n", end_);
-        is_key_ = after != std::string_view::npos && json_[after] == ':';
+        const auto after = std::ranges::find_if(json_.substr(end_), [](unsigned char c) { return c > ' '; });
+        is_key_ = after != json_.end() && *after == ':';
         return true;
     }
 
@@ -57,7 +57,7 @@ public:
 private:
     // A string may name the next: {"api_key": X}, {"api-key": [X, X]}, ["--api-key", X], {"label": "token", "text": X}.
     void note_name(std::string_view between) {
-        const bool leaves = between.find_first_of("]}{") != std::string_view::npos;
+        const bool leaves = std::ranges::any_of(between, [](char c) { return c == ']' || c == '}' || c == '{'; });
         if (!leaves && kind_ != KeyKind::none) {
             if (is_key_ ? is_one_of(text_, {"text", "value"}) : is_in_list_) return;
         }

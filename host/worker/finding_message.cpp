@@ -58,6 +58,7 @@ Json detail_json(const npudiag_detail& given) {
 template <class Struct, class ToJson>
 std::string list_json(const std::vector<Struct>& items, ToJson to_json) {
     Json list = Json::array();
+    list.reserve(items.size());
     for (const Struct& item : items) list.push(to_json(item));
     return list.dump();
 }

@@ -24,7 +24,7 @@ Message read_message(WireReader& reader, std::uint64_t type) {
 bool is_json_of(const std::string& text, Json::Type type) {
     if (text == (type == Json::Type::array ? "[]" : "{}")) return true;
     try {
-        return kit::parse_json(text).type() == type && text.find('\0') == std::string::npos;
+        return kit::check_json(text) == type && text.find('\0') == std::string::npos;
     } catch (const kit::JsonError&) {
         return false;
     }

@@ -78,7 +78,7 @@ npudiag_status ResultServices::store(const char* kind, const char* json, bool is
     if (is_event) require_scan(phrase("called store_event outside scan"));
     RecordMessage record{read_text(kind), read_text(json), is_event};
     try {
-        if (!kit::parse_json(record.json).is_object() && is_event)
+        if (kit::check_json(record.json) != Json::Type::object && is_event)
             throw kit::JsonError(phrase("an event must be an object"));
     } catch (const kit::JsonError& error) {
         throw AbiViolation(npudiag::say("stored a '{kind}' record with invalid JSON: {cause}",

@@ -5,6 +5,7 @@
 #include "npudiag/finding.hpp"
 #include "npudiag/kit/json_parse.hpp"
 
+namespace kit = npudiag::kit;
 using npudiag::Json;
 using npudiag::kit::parse_json;
 
@@ -48,4 +49,15 @@ TEST_CASE("a mark stays on its words when stray bytes before it are replaced") {
     npudiag::Evidence evidence{"a.log", 3, "\xff\xff code = 7 end"};
     const auto stored = npudiag::Evidence::from_json(parse_json(evidence.mark("code = 7").to_json().dump()));
     CHECK(stored.text.substr(stored.mark_begin, stored.mark_size) == "code = 7");
+}
+
+TEST_CASE("a check refuses what parsing refuses, and tells an object from a list") {
+    CHECK(kit::check_json(R"({"a": [1]})") == Json::Type::object);
+    CHECK(kit::check_json(R"([{"a": 1}])") == Json::Type::array);
+    CHECK(kit::check_json("7") == Json::Type::null);
+    for (const std::string& text : {std::string("{"), std::string("[1] 2"), std::string("[\"\xff\"]"),
+                                    std::string(257, '[') + std::string(257, ']')}) {
+        CHECK_THROWS_AS(kit::check_json(text), kit::JsonError);
+        CHECK_THROWS_AS(kit::parse_json(text), kit::JsonError);
+    }
 }

@@ -61,6 +61,7 @@ public:
     // Null members are left out, as an unknown fact is: Json::object({{"device", maybe_device}}).
     static Json object(std::initializer_list<std::pair<std::string_view, Json>> members) {
         Json made = object();
+        made.reserve(members.size());
         for (const auto& member : members) made.set(member.first, member.second);
         return made;
     }
@@ -87,6 +88,10 @@ public:
         type_ = Type::object;
         keys_.push_back(std::move(key));
         items_.push_back(std::move(value));
+    }
+    void reserve(std::size_t size) {
+        if (is_object()) keys_.reserve(size);
+        items_.reserve(size);
     }
     Json& push(Json value) {
         type_ = Type::array;

@@ -17,11 +17,16 @@ namespace npudiag::kit {
 namespace {
 
 constexpr std::uint64_t default_json_depth = 256;
+constexpr const char* too_deep_for_us = phrase("values are nested more than {most_depth} deep");
 
 // Takes RapidJSON's events. It stops at the limit of depth, which also bounds the parser's recursion.
 class JsonBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonBuilder> {
 public:
-    explicit JsonBuilder(std::uint64_t most_depth) : most_depth_(most_depth) {}
+    explicit JsonBuilder(std::uint64_t most_depth) : most_depth_(most_depth) {
+        constexpr std::size_t usual_values = 8;
+        keys_.reserve(usual_values);
+        values_.reserve(usual_values);
+    }
 
     // NOLINTBEGIN(readability-identifier-naming): the library's names
     bool Null() { return add(Json()); }
@@ -36,47 +41,69 @@ public:
         return add(to_valid_utf8({text, size}));
     }
     bool Key(const char* name, rapidjson::SizeType size, bool /*is_copy*/) {
-        open_.back().key = to_valid_utf8({name, size});
+        keys_.push_back(to_valid_utf8({name, size}));
         return true;
     }
-    bool StartObject() { return open(Json::object()); }
-    bool StartArray() { return open(Json::array()); }
-    bool EndObject(rapidjson::SizeType /*size*/) { return close(); }
-    bool EndArray(rapidjson::SizeType /*size*/) { return close(); }
+    bool StartObject() { return ++depth_ <= most_depth_; }
+    bool StartArray() { return ++depth_ <= most_depth_; }
+    bool EndObject(rapidjson::SizeType size) {
+        Json object = Json::object();
+        object.reserve(size);
+        for (std::size_t left = size; left > 0; --left)
+            object.append_member(std::move(keys_[keys_.size() - left]), std::move(values_[values_.size() - left]));
+        keys_.resize(keys_.size() - size);
+        return close(std::move(object), size);
+    }
+    bool EndArray(rapidjson::SizeType size) {
+        Json array = Json::array();
+        array.items().assign(std::move_iterator(values_.end() - size), std::move_iterator(values_.end()));
+        return close(std::move(array), size);
+    }
     // NOLINTEND(readability-identifier-naming)
 
-    Json take() { return std::move(result_); }
+    Json take() { return std::move(values_.at(0)); }
 
 private:
-    struct Level {
-        Json value;
-        std::string key;
-    };
-
     bool add(Json&& value) {
-        if (open_.empty()) {
-            result_ = std::move(value);
-        } else if (open_.back().value.is_object()) {
-            open_.back().value.append_member(std::move(open_.back().key), std::move(value));
-        } else {
-            open_.back().value.push(std::move(value));
-        }
+        values_.push_back(std::move(value));
         return true;
     }
-    bool open(Json&& empty) {
-        if (open_.size() >= most_depth_) return false;
-        open_.push_back({std::move(empty), {}});
-        return true;
-    }
-    bool close() {
-        Json finished = std::move(open_.back().value);
-        open_.pop_back();
+    bool close(Json&& finished, std::size_t size) {
+        --depth_;
+        values_.resize(values_.size() - size);
         return add(std::move(finished));
     }
 
     std::uint64_t most_depth_;
-    std::vector<Level> open_;
-    Json result_;
+    std::uint64_t depth_ = 0;
+    // Of the open objects and arrays, which are made once their size is known.
+    std::vector<std::string> keys_;
+    std::vector<Json> values_;
+};
+
+class JsonChecker : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonChecker> {
+public:
+    explicit JsonChecker(std::uint64_t most_depth) : most_depth_(most_depth) {}
+
+    // NOLINTBEGIN(readability-identifier-naming): the library's names
+    bool StartObject() { return ++depth_ <= most_depth_; }
+    bool StartArray() { return ++depth_ <= most_depth_; }
+    bool EndObject(rapidjson::SizeType /*size*/) { return close(Json::Type::object); }
+    bool EndArray(rapidjson::SizeType /*size*/) { return close(Json::Type::array); }
+    // NOLINTEND(readability-identifier-naming)
+
+    Json::Type take() const { return last_closed_; }
+
+private:
+    bool close(Json::Type type) {
+        --depth_;
+        last_closed_ = type;
+        return true;
+    }
+
+    std::uint64_t most_depth_;
+    std::uint64_t depth_ = 0;
+    Json::Type last_closed_ = Json::Type::null;
 };
 
 [[noreturn]] void throw_at(std::string_view text, std::size_t offset, std::string_view cause) {
@@ -88,32 +115,34 @@ private:
                          {"cause", offset < text.size() ? Text(cause) : say("the text ends too soon")}}));
 }
 
-template <unsigned Dialect>
-Json parse_with(std::string_view text, std::uint64_t most_depth, const char* too_deep) {
+template <class Handler, unsigned Dialect = 0>
+auto parse_with(std::string_view text, std::uint64_t most_depth, const char* too_deep) {
     if (const std::size_t valid = utf8_valid_size(text); valid < text.size())
         throw_at(text, valid, phrase("it is not UTF-8"));
     std::string copy(text);
     rapidjson::InsituStringStream stream(copy.data());
-    JsonBuilder builder(most_depth);
+    Handler handler(most_depth);
     constexpr unsigned flags = Dialect | rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag;
-    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, handler);
     if (result.Code() == rapidjson::kParseErrorTermination)
         throw JsonError(say(too_deep, {{"most_depth", with_commas(most_depth)}}));
     if (result.IsError()) throw_at(text, result.Offset(), rapidjson::GetParseError_En(result.Code()));
-    return builder.take();
+    return handler.take();
 }
 
 }  // namespace
 
-Json parse_json(std::string_view text) {
-    return parse_with<0>(text, default_json_depth, phrase("values are nested more than {most_depth} deep"));
+Json parse_json(std::string_view text) { return parse_with<JsonBuilder>(text, default_json_depth, too_deep_for_us); }
+
+Json::Type check_json(std::string_view text) {
+    return parse_with<JsonChecker>(text, default_json_depth, too_deep_for_us);
 }
 
 Json parse_json_file(std::string_view content) {
     const npudiag_host* host = detail::listening_host;
     const bool can_ask = host != nullptr && NPUDIAG_HAS(npudiag_host, host, most_json_depth);
     const std::uint64_t depth = can_ask ? host->most_json_depth(detail::listening_run) : default_json_depth;
-    return parse_with<rapidjson::kParseCommentsFlag>(
+    return parse_with<JsonBuilder, rapidjson::kParseCommentsFlag>(
         to_valid_utf8(decode_text(content)), depth,
         phrase("values are nested more than {most_depth} deep; --max-json-depth raises that"));
 }

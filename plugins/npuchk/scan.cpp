@@ -123,10 +123,12 @@ public:
         : run_(run), modules_(run.texts("bin-dir"), finder_), source_folders_(run.texts("source-dir")) {}
 
     // Only the first of equal errors is described.
-    bool knows_all_errors(const File& file, const CoreLog& log) const {
+    bool can_do_with_skim(const File& file, const CoreLog& log) const {
         const LogName name = parse_log_name(file.name()).value_or(LogName{});
+        const bool has_coverage = log.coverage.has_vector_instruction || name.core.ends_with("cub");
         return std::ranges::all_of(log.errors, [&](const LoggedError& error) {
-            return indexes_.contains(key_in_folder(file, group_key(name, log, error)));
+            return (error.is_described && has_coverage) ||
+                   indexes_.contains(key_in_folder(file, group_key(name, log, error)));
         });
     }
 
@@ -216,20 +218,15 @@ Scanned scan(const Run& run) {
     std::vector<File> logs = run.files();
     std::erase_if(logs, [&](const File& file) { return !is_log(run, file); });
     if (logs.empty()) return Scanned::nothing;
-    // The cores of a kernel mostly log the same errors, so all but a folder's first log are skimmed first.
-    const auto is_first = [&](std::size_t at) { return at == 0 || logs[at].folder() != logs[at - 1].folder(); };
-    std::vector<File> firsts;
-    std::vector<File> others;
-    for (std::size_t at = 0; at < logs.size(); ++at) (is_first(at) ? firsts : others).push_back(logs[at]);
-    const Matcher whole = run.matcher(LogParser::literals(Reading::whole), firsts);
-    const Matcher skim = run.matcher(LogParser::literals(Reading::skim), others);
+    const Matcher skim = run.matcher(LogParser::literals(Reading::skim), logs);
+    const Matcher whole = run.matcher(LogParser::literals(Reading::whole), std::vector<File>());
     LogGatherer gatherer(run);
     const auto read = [&](std::size_t at) {
-        std::optional<ReadLog> skimmed = is_first(at) ? std::nullopt : skim_log(run, logs[at], skim);
+        std::optional<ReadLog> skimmed = skim_log(run, logs[at], skim);
         return skimmed ? std::move(*skimmed) : read_log(run, logs[at], whole);
     };
     kit::map_in_order(logs.size(), run.jobs(), read, [&](std::size_t at, const ReadLog& found) {
-        if (!found.is_skimmed || gatherer.knows_all_errors(logs[at], found.log)) return gatherer.add(logs[at], found);
+        if (!found.is_skimmed || gatherer.can_do_with_skim(logs[at], found.log)) return gatherer.add(logs[at], found);
         gatherer.add(logs[at], read_log(run, logs[at], whole));
     });
     gatherer.finish();

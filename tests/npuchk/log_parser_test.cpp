@@ -5,6 +5,7 @@
 #include <random>
 
 #include "npudiag/kit/text.hpp"
+#include "skim_and_whole.hpp"
 
 using namespace npudiag;
 using namespace npudiag::npuchk;
@@ -112,4 +113,39 @@ TEST_CASE("no error is lost, in any order of lines and wherever the log is cut")
             CHECK(counted == expected);
         }
     }
+}
+
+TEST_CASE("what a skim describes is what a whole reading finds, however little of the text above it sees") {
+    const std::vector<std::string> pieces{read_error("Sync2"),
+                                          read_error("Read3"),
+                                          read_error("Read3") + trace("a"),
+                                          read_error("Read4") + trace("b"),
+                                          read_error("Write2") + trace("c"),
+                                          "[ErrorLeak] leaks number 1\n",
+                                          " -------> Addr 0x1000 Len 0x20 B type UB\n",
+                                          "### vadd();\n",
+                                          "### copy(1);\n",
+                                          "\n",
+                                          "[V] checking pending queue\n",
+                                          "[V] [RECV_INST] vadd type 1\n",
+                                          "[V] [RECV_INST] odd type 7\n",
+                                          "[V] read  data 0x1020 0x100 B type UB\n",
+                                          "[V] write data 0x1020 0x100 B type L1\n",
+                                          event("ALLOC 0x1000 0x40"),
+                                          event("ALLOC 0x1020 0x80"),
+                                          event("PERSISTENT 0x1000 0x800"),
+                                          event("FREE 0x1000 0x40"),
+                                          event("FREE 0x1020 0x80"),
+                                          "[Executor] [STAT] codes 3\n"};
+    std::mt19937 random(1);
+    std::size_t described = 0;
+    for (int turn = 0; turn < 5000; ++turn) {
+        std::string text = "\n";
+        for (int piece = 0; piece < 25; ++piece) text += pieces[random() % pieces.size()];
+        const SkimComparison result = compare_skim(text, 100 + (random() % 1000));
+        INFO(text);
+        REQUIRE(result.difference == "");
+        described += result.described;
+    }
+    CHECK(described > 2000);
 }

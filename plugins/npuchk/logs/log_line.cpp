@@ -77,6 +77,10 @@ std::string_view find_error_class(std::string_view line) {
     return {};
 }
 
+std::string_view after_class(std::string_view line, std::string_view error_class) {
+    return kit::trim({error_class.end() + 1, line.end()});
+}
+
 std::string_view last_bracket(std::string_view text) {
     text = kit::trim(text);
     const std::size_t open = text.rfind('[');
@@ -95,18 +99,23 @@ std::optional<Span> parse_span(std::string_view text) {
     return Span{*address, *size, has_memory ? take_word(text) : std::string_view{}};
 }
 
-std::optional<ErrorLine> parse_error_line(std::string_view line, bool wants_steps) {
+std::optional<ErrorLine> parse_error_start(std::string_view line) {
     const std::string_view error_class = find_error_class(line);
     if (error_class.empty()) return std::nullopt;
     const auto start = static_cast<std::size_t>(error_class.data() - line.data());
-    const std::string_view rest = kit::trim(line.substr(start + error_class.size() + 1));
-    return ErrorLine{std::string(error_class),
-                     std::string(last_bracket(line.substr(0, start - 1))),
-                     std::string(rest),
-                     parse_access(rest),
-                     wants_steps ? parse_steps(rest) : std::nullopt,
-                     parse_operand_address(rest),
-                     kit::number_after(rest, "leaks number")};
+    return ErrorLine{.error_class = std::string(error_class),
+                     .pipe = std::string(last_bracket(line.substr(0, start - 1))),
+                     .access = parse_access(after_class(line, error_class))};
+}
+
+std::optional<ErrorLine> parse_error_line(std::string_view line) {
+    std::optional<ErrorLine> error = parse_error_start(line);
+    if (!error) return std::nullopt;
+    error->rest = after_class(line, find_error_class(line));
+    error->steps = parse_steps(error->rest);
+    error->operand_address = parse_operand_address(error->rest);
+    error->leaks = kit::number_after(error->rest, "leaks number");
+    return error;
 }
 
 std::string LoggedFrame::key() const { return module + '(' + symbol + (offset ? '+' + hex(*offset) : '@' + hex(pc)); }

@@ -42,7 +42,9 @@ struct ErrorLine {
     // One-source vector instructions are logged as reading a second source at address 0.
     bool is_null_operand() const { return access && pipe == "V" && !access->is_write && access->address == 0; }
 };
-std::optional<ErrorLine> parse_error_line(std::string_view line, bool wants_steps = true);
+std::optional<ErrorLine> parse_error_line(std::string_view line);
+// Only the class, the pipe and the access, which tell whether the error is a new one.
+std::optional<ErrorLine> parse_error_start(std::string_view line);
 
 // A line of glibc's backtrace_symbols: `module(symbol+0xOFF) [0xPC]`.
 struct LoggedFrame {

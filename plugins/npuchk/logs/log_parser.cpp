@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t most_listed_leaks = 64;
 constexpr std::size_t most_not_modelled = 8;
-constexpr std::size_t usual_frames = 16;
 // An error stands next to its access line, so the latest few of a block are enough.
 constexpr std::size_t most_access_bytes = 16U << 10U;
 
@@ -25,9 +24,18 @@ constexpr std::size_t most_access_bytes = 16U << 10U;
 
 Evidence kept_line(const Line& line) { return {{}, line.number, std::string(line.text), line.offset}; }
 
-std::string intrinsic_of(std::string_view instruction) {
+std::string_view intrinsic_of(std::string_view instruction) {
     take_prefix(instruction, "### ");
-    return std::string(kit::trim(instruction.substr(0, instruction.find('('))));
+    return kit::trim(instruction.substr(0, instruction.find('(')));
+}
+
+bool is_overrun(const ErrorLine& error) {
+    return error.error_class == "ErrorRead3" || error.error_class == "ErrorWrite2";
+}
+
+// Line::before is as the file has it.
+std::string_view without_cr(std::string_view line) {
+    return line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
 }
 
 std::string_view memory_at(std::string_view accesses, std::uint64_t address) {
@@ -42,7 +50,7 @@ std::string_view memory_at(std::string_view accesses, std::uint64_t address) {
 }  // namespace
 
 std::vector<std::string> LogParser::literals(Reading reading) {
-    if (reading == Reading::skim) return {"[Error", "[Executor] [STAT] codes "};
+    if (reading == Reading::skim) return {"[Error", " -------> Addr ", "[Executor] [STAT] codes ", " type 7"};
     return {"### ",           "[Error",        " -------> Addr ", "[ALL] [TBUF_EVENT] ", "[Executor] [STAT] codes ",
             "] [RECV_INST] ", "] read  data ", "] write data "};
 }
@@ -50,13 +58,13 @@ std::vector<std::string> LogParser::literals(Reading reading) {
 void LogParser::feed(const Line& line) {
     const std::string_view text = line.text;
     if (in_backtrace_ && text.starts_with("  ") && read_frame(line)) return;
-    if (open_error_ && !in_backtrace_ && text.starts_with("##### BackTrace #####")) {
+    if (is_error_open_ && !in_backtrace_ && text.starts_with("##### BackTrace #####")) {
         in_backtrace_ = true;
         depth_ = 0;
         return;
     }
-    if (open_error_) end_error();
-    if (auto error = parse_error_line(text, reading_ == Reading::whole)) {
+    if (is_error_open_) end_error();
+    if (auto error = parse_error_start(text)) {
         begin_error(std::move(*error), line);
     } else {
         read_trace(line);
@@ -72,7 +80,7 @@ bool LogParser::read_frame(const Line& line) {
         auto found = frame_indexes_.find(line.text);
         if (found == frame_indexes_.end()) {
             auto frame = parse_frame(line.text);
-            if (!frame) return !parse_error_line(line.text);
+            if (!frame) return !parse_error_start(line.text);
             found = frame_indexes_.emplace(line.text, std::nullopt).first;
             if (!is_checker_or_system(frame->module)) {
                 found->second = log_.frames.size();
@@ -82,13 +90,16 @@ bool LogParser::read_frame(const Line& line) {
         known = &*found;
     }
     ++depth_;
-    if (known->second) open_error_->stack.push_back(*known->second);
+    if (known->second) open_error_.stack.push_back(*known->second);
     return true;
 }
 
 void LogParser::read_trace(const Line& line) {
     std::string_view text = line.text;
-    if (take_prefix(text, "### ")) return begin_block(line);
+    if (take_prefix(text, "### ")) {
+        log_.complete = false;
+        return begin_block(line);
+    }
     if (take_prefix(text, " -------> Addr ")) return on_leaked(text);
     if (take_prefix(text, "[ALL] [TBUF_EVENT] ")) return on_buffer_event(text, line);
     if (take_prefix(text, "[Executor] [STAT] codes ")) {
@@ -108,7 +119,6 @@ void LogParser::begin_block(const Line& line) {
     instruction_.offset = line.offset;
     instruction_.text.assign(line.text);
     ++log_.coverage.instructions;
-    log_.complete = false;
 }
 
 void LogParser::end_block() {
@@ -128,8 +138,9 @@ void LogParser::find_block_above(const Line& line) {
             return;
         }
         const std::string_view text(static_cast<const char*>(line_end) + 1, above.data() + above.size());
-        if (text.starts_with("### ") && !parse_error_line(text)) {
-            begin_block({text, number});
+        if (text.starts_with("### ") && !parse_error_start(text)) {
+            begin_block(
+                {without_cr(text), number, line.offset - static_cast<std::uint64_t>(line.before.end() - text.begin())});
             break;
         }
         above.remove_suffix(text.size() + 1);
@@ -137,46 +148,81 @@ void LogParser::find_block_above(const Line& line) {
     last_line_of_block_ = line.number;
 }
 
-void LogParser::begin_error(ErrorLine&& parsed, const Line& line) {
-    if (reading_ == Reading::skim && parsed.access) find_block_above(line);
-    LoggedError& error = open_error_.emplace();
-    error.parsed = std::move(parsed);
-    error.line.line = line.number;
-    if (reading_ == Reading::whole) error.line = kept_line(line);
-    if (error.parsed.access) {
-        error.intrinsic = intrinsic_of(instruction_.text);
-        if (reading_ == Reading::whole) error.instruction = instruction_;
+// What a whole reading would know by now of the buffers and of the block's accesses, as far as it is in sight.
+void LogParser::read_text_above() {
+    buffers_.clear();
+    accesses_.clear();
+    std::string_view above = text_above_;
+    const std::uint64_t end = open_error_.line.offset.value_or(0);
+    // Earlier blocks tell only of buffers and of vector instructions.
+    if (!is_overrun(open_error_.parsed) && log_.coverage.has_vector_instruction)
+        above.remove_prefix(above.size() -
+                            std::min<std::uint64_t>(above.size(), end - instruction_.offset.value_or(0)));
+    // The first may be cut, and the last is empty.
+    const std::vector<std::string_view> lines = kit::split(above, '\n');
+    for (std::size_t at = 1; at + 1 < lines.size(); ++at) {
+        const Line line{without_cr(lines[at]), open_error_.line.line - (lines.size() - 1 - at),
+                        end - static_cast<std::uint64_t>(above.end() - lines[at].begin())};
+        const bool counts = line.text.starts_with("[ALL] [TBUF_EVENT] ") ||
+                            (line.number > instruction_.line && line.text.starts_with('[') &&
+                             !line.text.starts_with("[Executor] [STAT]"));
+        is_lost_ = is_lost_ || kit::contains(line.text, "\r");
+        if (counts && !parse_error_start(line.text)) read_trace(line);
     }
-    error.stack.reserve(usual_frames);
-    if (error.parsed.error_class == "ErrorLeak") error.leaked = std::exchange(leaked_, {});
 }
 
-void LogParser::end_error() {
-    place_error(std::move(*open_error_));
-    open_error_.reset();
-    in_backtrace_ = false;
+void LogParser::begin_error(ErrorLine&& parsed, const Line& line) {
+    if (reading_ == Reading::skim && parsed.access) {
+        find_block_above(line);
+        text_above_.assign(line.before);
+    }
+    is_error_open_ = true;
+    LoggedError& error = open_error_;
+    error.parsed = std::move(parsed);
+    error.line.line = line.number;
+    error.line.offset = line.offset;
+    error.line.text.assign(line.text);
+    error.intrinsic.assign(error.parsed.access ? intrinsic_of(instruction_.text) : "");
+    error.stack.clear();
+    error.stack_borrowed = false;
+    error.leaked = error.parsed.error_class == "ErrorLeak" ? std::exchange(leaked_, {}) : LeakList();
 }
 
 // An access error with no backtrace borrows the block's latest, or else waits for its next.
-void LogParser::place_error(LoggedError&& error) {
-    if (!error.parsed.access) return add(std::move(error));
-    if (!error.stack.empty()) {
+void LogParser::end_error() {
+    is_error_open_ = in_backtrace_ = false;
+    LoggedError& error = open_error_;
+    if (error.parsed.access && !error.stack.empty()) {
         block_stack_ = error.stack;
         add_waiting(block_stack_);
-    } else if (!block_stack_.empty()) {
+    } else if (error.parsed.access && !block_stack_.empty()) {
         error.stack = block_stack_;
         error.stack_borrowed = true;
-    } else {
-        const ErrorKey key{error.parsed.error_class, error.parsed.is_null_operand(), {}, error.parsed.pipe, {}};
-        if (const auto waiting = waiting_for_stack_.find(key); waiting != waiting_for_stack_.end()) {
-            ++waiting->second.count;
+    } else if (error.parsed.access) {
+        const auto [waiting, is_new] = waiting_for_stack_.try_emplace(key_of(error));
+        if (is_new) {
+            waiting->second = described_open_error();
         } else {
-            describe_access(error);
-            waiting_for_stack_.emplace(key, std::move(error));
+            ++waiting->second.count;
         }
         return;
     }
-    add(std::move(error));
+    if (!count_if_known(error)) add_new(described_open_error());
+}
+
+LoggedError LogParser::described_open_error() {
+    LoggedError error = open_error_;
+    error.parsed = parse_error_line(error.line.text).value_or(ErrorLine());
+    if (!error.parsed.access) return error;
+    error.instruction = instruction_;
+    if (reading_ == Reading::skim) read_text_above();
+    describe_access(error);
+    if (reading_ == Reading::whole) return error;
+    // Only the lines below can tell the memory now, and a skim is fed those only once the error has a stack.
+    const bool sees_block = error.line.offset.value_or(0) - instruction_.offset.value_or(0) < text_above_.size();
+    error.is_described =
+        (!error.memory.empty() || (sees_block && !error.stack.empty())) && (error.buffer || !is_overrun(error.parsed));
+    return error;
 }
 
 void LogParser::add_waiting(const std::vector<std::size_t>& stack) {
@@ -187,25 +233,29 @@ void LogParser::add_waiting(const std::vector<std::size_t>& stack) {
     for (LoggedError& error : waiting) {
         error.stack = stack;
         error.stack_borrowed = !stack.empty();
-        add(std::move(error));
+        if (count_if_known(error)) continue;
+        if (reading_ == Reading::whole) describe_access(error);
+        add_new(std::move(error));
     }
 }
 
-void LogParser::add(LoggedError&& error) {
-    static const std::string none;
-    const bool is_null_operand = error.parsed.is_null_operand();
-    const auto key =
-        std::tie(error.parsed.error_class, is_null_operand, error.stack, error.stack.empty() ? error.parsed.pipe : none,
-                 error.stack.empty() ? error.intrinsic : none);
-    if (const auto known = error_indexes_.find(key); known != error_indexes_.end()) {
-        log_.errors[known->second].count += error.count;
-        return;
-    }
-    const auto entry = error_indexes_.emplace(key, log_.errors.size()).first;
-    if (error.parsed.access) {
-        describe_access(error);
-        if (error.memory.empty()) waiting_for_memory_.emplace(error.parsed.access->address, entry->second);
-    }
+const std::string& LogParser::key_of(const LoggedError& error) {
+    key_.assign(error.parsed.error_class).push_back(error.parsed.is_null_operand() ? '\n' : '\r');
+    if (error.stack.empty()) return key_.append("\n").append(error.parsed.pipe).append("\n").append(error.intrinsic);
+    return key_.append("\r").append(reinterpret_cast<const char*>(error.stack.data()),
+                                    error.stack.size() * sizeof(std::size_t));
+}
+
+bool LogParser::count_if_known(const LoggedError& error) {
+    const auto known = error_indexes_.find(key_of(error));
+    if (known != error_indexes_.end()) log_.errors[known->second].count += error.count;
+    return known != error_indexes_.end();
+}
+
+void LogParser::add_new(LoggedError error) {
+    error_indexes_.emplace(key_of(error), log_.errors.size());
+    if (error.parsed.access && error.memory.empty())
+        waiting_for_memory_.emplace(error.parsed.access->address, log_.errors.size());
     log_.errors.push_back(std::move(error));
 }
 
@@ -213,8 +263,7 @@ void LogParser::add(LoggedError&& error) {
 void LogParser::describe_access(LoggedError& error) const {
     const std::uint64_t address = error.parsed.access->address;
     if (error.memory.empty()) error.memory = memory_at(accesses_, address);
-    const std::string& error_class = error.parsed.error_class;
-    if (error.buffer || (error_class != "ErrorRead3" && error_class != "ErrorWrite2")) return;
+    if (error.buffer || !is_overrun(error.parsed)) return;
     const Buffer* latest = nullptr;
     for (const auto& [key, buffer] : buffers_) {
         if (buffer.address > address) break;
@@ -250,6 +299,8 @@ void LogParser::on_buffer_event(std::string_view text, const Line& line) {
     const auto first = buffers_.lower_bound({span->address, false, 0});
     auto last = buffers_.lower_bound({span->address, true, 0});
     if (first == last) last = buffers_.upper_bound({span->address, true, UINT64_MAX});
+    // A skim may not have seen the tensor, so it cannot tell which was freed.
+    if (reading_ == Reading::skim && first != last && std::get<bool>(first->first)) return buffers_.clear();
     buffers_.erase(first, last);
 }
 
@@ -275,7 +326,7 @@ void LogParser::on_leaked(std::string_view text) {
 }
 
 CoreLog LogParser::finish() {
-    if (open_error_) end_error();
+    if (is_error_open_) end_error();
     end_block();
     std::sort(log_.errors.begin(), log_.errors.end(),
               [](const LoggedError& a, const LoggedError& b) { return a.line.line < b.line.line; });

@@ -44,6 +44,8 @@ struct LoggedError {
     std::optional<Buffer> buffer{};
     // Of ErrorLeak only.
     LeakList leaked{};
+    // False if a skim could not see its buffer or its kind of memory.
+    bool is_described = true;
 };
 
 struct FrameLine {
@@ -67,7 +69,8 @@ struct CoreLog {
     std::string last_intrinsic{};
 };
 
-// A skim gives only the errors' classes, stacks and counts, and whether the log is complete, from far fewer lines.
+// A skim is fed far fewer lines, and describes each new error from the text just above it. It does not count the
+// instructions, and may miss that there are vector instructions.
 enum class Reading : std::uint8_t { whole, skim };
 
 class LogParser {
@@ -78,14 +81,13 @@ public:
     static std::vector<std::string> literals(Reading reading);
 
     void feed(const Line& line);
-    bool wants_next_line() const { return open_error_.has_value() || log_.complete; }
-    // A skim has met an error whose instruction is out of sight, so the log must be read whole.
+    bool wants_next_line() const { return is_error_open_ || log_.complete || !waiting_for_memory_.empty(); }
+    // A skim has met an error whose instruction is out of sight, or a lone CR, so the log must be read whole.
     bool is_lost() const { return is_lost_; }
     CoreLog finish();
 
 private:
     using BufferKey = std::tuple<std::uint64_t, bool, std::uint64_t>;  // address, is persistent, size
-    using ErrorKey = std::tuple<std::string, bool, std::vector<std::size_t>, std::string, std::string>;
 
     struct TextHash : std::hash<std::string_view> {
         using is_transparent = void;
@@ -97,11 +99,14 @@ private:
     void read_trace(const Line& line);
     void begin_block(const Line& line);
     void find_block_above(const Line& line);
+    void read_text_above();
     void begin_error(ErrorLine&& parsed, const Line& line);
     void end_error();
+    LoggedError described_open_error();
     void end_block();
-    void place_error(LoggedError&& error);
-    void add(LoggedError&& error);
+    const std::string& key_of(const LoggedError& error);
+    bool count_if_known(const LoggedError& error);
+    void add_new(LoggedError error);
     void add_waiting(const std::vector<std::size_t>& stack);
     void describe_access(LoggedError& error) const;
     void on_access(std::string_view text);
@@ -114,21 +119,25 @@ private:
     std::uint64_t last_line_of_block_ = 0;  // that is known to be of the current one
 
     CoreLog log_;
-    std::map<ErrorKey, std::size_t, std::less<>> error_indexes_;
+    std::unordered_map<std::string, std::size_t> error_indexes_;
+    std::string key_;
     Frames frame_indexes_;
     std::vector<const Frames::value_type*> last_frames_;  // by depth
     std::size_t depth_ = 0;
     std::map<BufferKey, Buffer> buffers_;
     LeakList leaked_;
 
-    std::optional<LoggedError> open_error_;  // its backtrace may still follow
+    // Nearly every error is a repeat, so these are reused, and hold only what tells that.
+    LoggedError open_error_;
+    std::string text_above_;
+    bool is_error_open_ = false;  // its backtrace may still follow
     bool in_backtrace_ = false;
 
     // Of the current block.
     Evidence instruction_;
     std::string accesses_;  // `A N B type T`, one to a line; parsed only for an error
     std::vector<std::size_t> block_stack_;
-    std::map<ErrorKey, LoggedError> waiting_for_stack_;
+    std::map<std::string, LoggedError> waiting_for_stack_;
     std::multimap<std::uint64_t, std::size_t> waiting_for_memory_;  // address to error index
 };
 

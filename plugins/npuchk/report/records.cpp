@@ -14,6 +14,7 @@ constexpr std::array<std::string_view, 5> state_names{"usable", "missing", "stal
 template <class Item, class ToJson>
 Json json_list(const std::vector<Item>& items, ToJson to_json) {
     Json list = Json::array();
+    list.reserve(items.size());
     for (const Item& item : items) list.push(to_json(item));
     return list;
 }
@@ -21,7 +22,7 @@ Json json_list(const std::vector<Item>& items, ToJson to_json) {
 }  // namespace
 
 Json error_to_json(const Finding& finding, const LogSource& source) {
-    return Json::object({
+    Json json = Json::object({
         {"as_logged", source.as_logged},
         {"modified_s", source.modified_s},
         {"rule", finding.rule},
@@ -31,11 +32,13 @@ Json error_to_json(const Finding& finding, const LogSource& source) {
         {"count", finding.count},
         {"facts", finding.facts},
         {"visuals", finding.visuals},
-        {"evidence", json_list(finding.evidence, [](const Evidence& item) { return item.to_json(); })},
-        {"stack", json_list(finding.stack, [](const Frame& frame) { return frame.to_json(); })},
-        {"details",
-         json_list(finding.details, [](const Detail& item) { return Json::array({item.label, item.text}); })},
     });
+    // Apart, as a list of members would copy them.
+    json.set("evidence", json_list(finding.evidence, [](const Evidence& item) { return item.to_json(); }));
+    json.set("stack", json_list(finding.stack, [](const Frame& frame) { return frame.to_json(); }));
+    json.set("details",
+             json_list(finding.details, [](const Detail& item) { return Json::array({item.label, item.text}); }));
+    return json;
 }
 
 StoredError error_from(const Record& record) {

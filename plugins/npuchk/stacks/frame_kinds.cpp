@@ -42,9 +42,10 @@ bool is_framework(const Frame& frame) {
     if (std::count(framework_namespaces.begin(), framework_namespaces.end(), scope) > 0) return true;
     // Clang reaches system headers by /usr/bin/../lib/gcc/../../include.
     const std::string file = std::filesystem::path(frame.file).lexically_normal();
+    const std::string rooted = '/' + file;
     return file.starts_with("/usr/include/") ||
            std::any_of(framework_folders.begin(), framework_folders.end(),
-                       [&](std::string_view folder) { return kit::contains('/' + file, folder); });
+                       [&](std::string_view folder) { return kit::contains(rooted, folder); });
 }
 
 std::string_view bare_name(std::string_view function) {

@@ -106,15 +106,19 @@ bool SourceFinder::add_snippet(Frame& frame, const std::vector<std::string>& fol
     if (*path != last_path_) {
         last_text_ = decode_text(read_file(*path, most_source_bytes).value_or(""));
         last_path_ = *path;
+        last_line_starts_.clear();
+        for (std::size_t at = 0; at < last_text_.size();
+             at = std::min(last_text_.find('\n', at), last_text_.size()) + 1)
+            last_line_starts_.push_back(at);
     }
-    std::vector<std::string_view> lines = split(last_text_, '\n');
-    if (!lines.empty() && lines.back().empty()) lines.pop_back();
-    if (frame.line > lines.size()) return false;
+    if (frame.line > last_line_starts_.size()) return false;
     frame.snippet_first_line = std::max(frame.line, snippet_margin_lines + 1) - snippet_margin_lines;
-    const std::size_t last = std::min<std::size_t>(frame.line + snippet_margin_lines, lines.size());
+    const std::size_t last = std::min<std::size_t>(frame.line + snippet_margin_lines, last_line_starts_.size());
     std::vector<std::string> quoted;
     for (std::size_t number = frame.snippet_first_line; number <= last; ++number) {
-        std::string_view line = lines[number - 1].substr(0, most_snippet_line_bytes);
+        std::string_view line =
+            std::string_view(last_text_).substr(last_line_starts_[number - 1], most_snippet_line_bytes);
+        line = line.substr(0, line.find('\n'));
         if (line.ends_with('\r')) line.remove_suffix(1);
         quoted.emplace_back(line);
     }

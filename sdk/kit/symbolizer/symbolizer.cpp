@@ -113,9 +113,13 @@ std::string_view Symbolizer::code_at(std::uint64_t address, std::size_t size) co
         // A file of only debug information has the section, but none of its bytes.
         if (!section.is_code() || header.sh_type == SHT_NOBITS) continue;
         if (start > header.sh_size || size > header.sh_size - start) continue;
-        const auto offset = static_cast<std::int64_t>(header.sh_offset + start);
-        if (const Elf_Data* data = elf_getdata_rawchunk(parts_->file.handle(), offset, size, ELF_T_BYTE))
-            return {static_cast<const char*>(data->d_buf), size};
+        // libelf keeps each chunk in a list that it searches, so neighbours share one.
+        constexpr std::uint64_t page_bytes = 4096;
+        const std::uint64_t page = start - (start % page_bytes);
+        const std::uint64_t end = std::clamp<std::uint64_t>(page + page_bytes, start + size, header.sh_size);
+        const auto offset = static_cast<std::int64_t>(header.sh_offset + page);
+        if (const Elf_Data* data = elf_getdata_rawchunk(parts_->file.handle(), offset, end - page, ELF_T_BYTE))
+            return {static_cast<const char*>(data->d_buf) + (start - page), size};
     }
     return {};
 }

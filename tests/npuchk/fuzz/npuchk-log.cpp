@@ -1,12 +1,14 @@
 #include <cassert>
 #include <cstdint>
 
+#include "../skim_and_whole.hpp"
 #include "npudiag/kit/json_parse.hpp"
 #include "npudiag/kit/text.hpp"
 #include "report/error_finding.hpp"
 #include "stacks/frame_kinds.hpp"
 
 // Whatever the text, each error line that is no frame is counted once, and each error can be put into words.
+// A skim claims nothing but what a whole reading finds.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace npudiag;
     using namespace npudiag::npuchk;
@@ -35,5 +37,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         counted += finding.count;
     }
     assert(least <= counted && counted <= most);
+    // The caller cuts lines at each CR.
+    const std::string_view text(reinterpret_cast<const char*>(data), size);
+    assert(kit::contains(text, "\r") || compare_skim(text, 256).difference.empty());
     return 0;
 }

@@ -44,6 +44,7 @@ private:
     std::map<std::string, Listing> listings_;
     std::string last_path_;  // frames come in runs from one file
     std::string last_text_;
+    std::vector<std::size_t> last_line_starts_;
 };
 
 // The frame's own line out of its snippet, trimmed; empty if it has none.

@@ -13,6 +13,9 @@
 namespace npudiag::host {
 namespace {
 
+// How far a sign may lie from its report's start.
+constexpr std::size_t lead_bytes = 16U << 10U;
+
 // srun, compose and kubectl put a task or a time before each line. Its digits may change.
 std::optional<std::string_view> after_prefix(std::string_view line, std::string_view prefix) {
     const auto is_alike = [](char a, char b) { return a == b || (kit::is_digit(a) && kit::is_digit(b)); };
@@ -96,7 +99,7 @@ private:
 };
 
 bool has_a_sign(std::string_view text) {
-    if (text.size() <= LiteralSet::most_short_text_bytes)
+    if (text.size() < lead_bytes)
         return std::ranges::any_of(signs_of_reports(),
                                    [&](const std::string& sign) { return kit::contains(text, sign); });
     static const LiteralSet signs(signs_of_reports());
@@ -127,8 +130,7 @@ std::size_t WithoutOwnReports::read(char* buffer, std::size_t size) {
 
 void WithoutOwnReports::settle_more() {
     constexpr std::size_t block_bytes = 128U << 10U;
-    // How far a sign may lie from its report's start, and from the next sign.
-    constexpr std::size_t lead_bytes = 16U << 10U;
+    // How far a sign may lie from the next.
     constexpr std::size_t gap_bytes = 512U << 10U;
     constexpr std::size_t largest_report_bytes = 16U << 20U;
     const auto last = [&](std::size_t size) {
@@ -154,6 +156,18 @@ void WithoutOwnReports::append(std::size_t size) {
     const std::size_t got = source_(text_.data() + had, size);
     text_.resize(had + got);
     has_ended_ = got == 0;
+}
+
+SearchedText::SearchedText(FileText& text, bool waits_for_sign) : text_(text), plain_(text.from(text.start())) {
+    if (!waits_for_sign) filter_.emplace(plain_);
+}
+
+bool SearchedText::starts_anew(std::uint64_t begin, std::uint64_t end, bool holds_sign) {
+    if (filter_) return false;
+    ahead_.resize(lead_bytes);
+    if (!holds_sign && !has_a_sign({ahead_.data(), text_.read(end, ahead_.data(), ahead_.size())})) return false;
+    filter_.emplace(text_.from(begin));
+    return true;
 }
 
 }  // namespace npudiag::host

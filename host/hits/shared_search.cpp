@@ -34,8 +34,7 @@ std::uint64_t log_bytes(const InputIndex& index) {
     return size_bytes;
 }
 
-// Empty if sharing gains nothing. It does for two analyzers, and for one whose file is large: all threads work on it,
-// and the signs of reports need no search of their own, which would nearly double the time.
+// Empty if sharing gains nothing. It does for two analyzers, and for one whose file is large: all threads work on it.
 Searches searches_in(const InputIndex& index, std::size_t at, const std::vector<SearchPlan>& plans) {
     constexpr std::uint64_t lone_bytes = 1U << 20U;
     Searches searches;
@@ -70,6 +69,17 @@ std::vector<std::string> all_literals_of(const Searches& searches) {
     std::set<std::string> all(signs_of_reports().begin(), signs_of_reports().end());
     for (const PlannedSearch* search : searches) all.insert(search->literals.begin(), search->literals.end());
     return {all.begin(), all.end()};
+}
+
+// A replay reads a few KiB round each hit. If that is all of the text, one search gains nothing from having it read
+// twice.
+bool has_hits_throughout(std::string_view sample, const LiteralSet& literals) {
+    std::vector<LiteralSet::Hit> hits;
+    literals.find(sample, hits);
+    constexpr std::size_t replayed_bytes = 8U << 10U;
+    std::set<std::size_t> stretches;
+    for (const LiteralSet::Hit& hit : hits) stretches.insert(hit.offset / replayed_bytes);
+    return !sample.empty() && 4 * stretches.size() * replayed_bytes >= 3 * sample.size();
 }
 
 struct PartOfInput {
@@ -139,7 +149,7 @@ bool SharedSearch::has_ended() const {
 // What it throws, as on a full disk, stays in the future: the files that are not done are searched by each analyzer.
 void SharedSearch::search() {
     HitFileWriter out(hit_file_.get(), index_.files.size(), sizes_.most_hit_file_bytes);
-    const FileGroups groups = group_files(index_, plans_);
+    FileGroups groups = group_files(index_, plans_);
     std::vector<SharedLiterals> sets;
     std::vector<Extent> written_literals;
     for (std::size_t group = 0; group < groups.searches.size(); ++group) {
@@ -150,6 +160,11 @@ void SharedSearch::search() {
             is_sign[static_cast<std::size_t>(std::ranges::lower_bound(literals, sign) - literals.begin())] = true;
         const std::string sample = sample_text(index_, [&](std::size_t at) { return groups.of_file[at] == group; });
         sets.push_back({LiteralSet(std::move(literals), sample), std::move(is_sign)});
+        const auto number = static_cast<std::uint8_t>(group);
+        // With fewer files than threads, only this search can use them all.
+        if (groups.searches[group].size() == 1 && std::ranges::count(groups.of_file, number) >= threads_ &&
+            has_hits_throughout(sample, sets.back().set))
+            std::ranges::replace(groups.of_file, number, FileGroups::none);
     }
 
     const std::vector<PartOfInput> parts = parts_of(index_, groups, sizes_.part_bytes);

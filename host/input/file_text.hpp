@@ -21,7 +21,7 @@ public:
     // Past the byte order mark.
     std::uint64_t start() const { return utf8_.skipped_bytes(); }
     bool is_converted() const { return utf8_.converts(); }
-    // Gives 0 at the end. Offsets must not go back.
+    // Gives 0 at the end. In a packed or converted file, offsets must not go back.
     std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
     ByteSource from(std::uint64_t offset);
 

@@ -35,6 +35,8 @@ public:
     LineBlock next(std::size_t block_bytes);
     // The source has been moved to `offset`.
     void restart(std::uint64_t offset);
+    // The source has been moved back to the start of the latest block. The text above it is kept.
+    void rewind(const LineBlock& block) { start_ = end_ = static_cast<std::size_t>(block.text.data() - buffer_.get()); }
 
     std::uint64_t offset_of(const char* place) const {
         return buffer_offset_ + static_cast<std::uint64_t>(place - buffer_.get());

@@ -18,20 +18,20 @@ std::size_t start_of_line(std::string_view text, std::size_t at) {
 
 class LineSearch {
 public:
-    LineSearch(LineBlocks& blocks, const LiteralSet* literals, const LineHandler& on_line)
-        : blocks_(blocks), literals_(literals), on_line_(on_line) {}
+    LineSearch(LineBlocks& blocks, const LiteralSet* literals, const LineHandler& on_line, const BlockCheck& check)
+        : blocks_(blocks), literals_(literals), on_line_(on_line), check_(check) {}
 
     Searched run(std::size_t block_bytes) {
         while (next_ != NPUDIAG_STOP) {
             const LineBlock block = blocks_.next(block_bytes);
             if (block.text.empty()) break;
+            if (literals_ != nullptr && !find_hits(block)) {
+                blocks_.rewind(block);
+                continue;
+            }
             searched_.has_pieces = searched_.has_pieces || block.is_piece;
             if (block.may_be_torn && searched_.first_torn_line == 0)
                 searched_.first_torn_line = searched_.line_ends + 1;
-            if (literals_ != nullptr) {
-                literals_->find(block.text, hits_);
-                if (!block.survey.is_plain && (!hits_.empty() || !literals_->is_ascii())) search_converted(block.text);
-            }
             hand_over_lines(block);
             searched_.line_ends += block.survey.line_ends;
         }
@@ -39,6 +39,16 @@ public:
     }
 
 private:
+    // False if the block must be read again.
+    bool find_hits(const LineBlock& block) {
+        literals_->find(block.text, hits_);
+        if (!block.survey.is_plain && (!hits_.empty() || !literals_->is_ascii())) search_converted(block.text);
+        if (!check_.starts_anew) return true;
+        const auto is_sign = [&](const LiteralSet::Hit& hit) { return hit.literal >= check_.first_sign; };
+        const std::uint64_t begin = blocks_.offset_of(block.text.data());
+        return !check_.starts_anew(begin, begin + block.text.size(), std::erase_if(hits_, is_sign) > 0);
+    }
+
     // A log may mix encodings, so each line that is no UTF-8 is converted by itself, and its hits are those of its
     // text. ASCII stays as it is, so a line with no hit can gain one only of other literals.
     void search_converted(std::string_view text) {
@@ -93,6 +103,7 @@ private:
     LineBlocks& blocks_;
     const LiteralSet* literals_;
     const LineHandler& on_line_;
+    const BlockCheck& check_;
     Searched searched_;
     npudiag_next next_ = NPUDIAG_NEXT_MATCH;
     std::vector<LiteralSet::Hit> hits_;
@@ -109,9 +120,9 @@ Searched search_lines(const ByteSource& source, const LiteralSet* literals, Sear
 }
 
 Searched search_text(const ByteSource& source, std::uint64_t offset, const LiteralSet* literals, SearchSizes sizes,
-                     const LineHandler& on_line) {
+                     const LineHandler& on_line, const BlockCheck& check) {
     LineBlocks blocks(source, offset, sizes.line_bytes);
-    return LineSearch(blocks, literals, on_line).run(sizes.block_bytes);
+    return LineSearch(blocks, literals, on_line, check).run(sizes.block_bytes);
 }
 
 }  // namespace npudiag::host

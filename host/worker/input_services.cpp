@@ -1,6 +1,7 @@
 #include "worker/input_services.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <ranges>
 
 #include "forms/own_reports.hpp"
@@ -86,11 +87,14 @@ npudiag_status InputServices::search(std::uint64_t file_index, const npudiag_mat
     npudiag_reader reader{*this, file_index, {lines, limits_.unpacked_bytes}};
     FileText text(reader.content, counter_of_reads(file_index));
     const LiteralSet* literals = matcher != nullptr ? &own_set_of(*matcher) : nullptr;
-    WithoutOwnReports own_lines(text.from(text.start()));
-    const auto source = [&](char* buffer, std::size_t size) { return own_lines.read(buffer, size); };
-    const std::uint64_t split_line =
-        search_text(source, text.start(), literals, {limits_.line_bytes}, on_line).first_torn_line;
-    if (own_lines.has_found_any()) channel_.send(RemarkMessage{remark_on_own_reports, true});
+    const bool can_seek = !text.is_converted() && (lines.flags & NPUDIAG_FILE_COMPRESSED) == 0;
+    SearchedText searched(text, matcher != nullptr && can_seek && lines.size_bytes > SearchSizes().block_bytes);
+    const BlockCheck check{matcher != nullptr ? static_cast<std::uint32_t>(matcher->planned.literals.size()) : 0,
+                           std::bind_front(&SearchedText::starts_anew, &searched)};
+    const std::uint64_t split_line = search_text(std::bind_front(&SearchedText::read, &searched), text.start(),
+                                                 literals, {limits_.line_bytes}, on_line, check)
+                                         .first_torn_line;
+    if (searched.had_reports()) channel_.send(RemarkMessage{remark_on_own_reports, true});
     if (split_line != 0) {
         const std::string& path = file_at(file_index).path;
         channel_.send(
@@ -171,8 +175,10 @@ const LiteralSet& InputServices::own_set_of(const npudiag_matcher& matcher) {
     const std::lock_guard lock(mutex_);
     if (matcher.own_set) return *matcher.own_set;
     const PlannedSearch& planned = matcher.planned;
-    if (is_short(index_)) return matcher.own_set.emplace(LiteralSet::for_short_text(planned.literals));
-    return matcher.own_set.emplace(planned.literals, sample_text(index_, [&](std::size_t at) {
+    std::vector<std::string> literals = planned.literals;
+    if (is_short(index_)) return matcher.own_set.emplace(LiteralSet::for_short_text(std::move(literals)));
+    literals.insert(literals.end(), signs_of_reports().begin(), signs_of_reports().end());
+    return matcher.own_set.emplace(std::move(literals), sample_text(index_, [&](std::size_t at) {
                                        return planned.names_files ? planned.names(at)
                                                                   : is_log(index_.files.entry(at).flags);
                                    }));

@@ -204,6 +204,15 @@ def test_of_a_log_with_reports_in_it_just_its_own_lines_are_read(npudiag, form, 
         assert lines_read(npudiag, npudiag.write("large.log", saved)) == [(at + 500_420, line) for at, line in wanted]
 
 
+@pytest.mark.parametrize("form", FORMATS)
+def test_a_report_is_passed_over_wherever_the_edge_of_a_block_cuts_it(npudiag, form):
+    report = npudiag("report", crash_run(npudiag, "old"), "-f", form).stdout
+    for inside in (-11, 0, 11, 60, 150, 300, 600, 1200):
+        above = (2**17 - inside) // 11
+        log = npudiag.write("job.log", "0123456789\n" * above + report + "the end\n" + "0123456789\n" * 3000)
+        assert lines_read(npudiag, log) == [(above + report.count("\n") + 1, "the end")]
+
+
 def test_a_report_in_the_middle_of_a_large_console_is_no_failure(npudiag):
     report = npudiag("report", crash_run(npudiag, "old")).stdout
     steps = "step 1 loss 0.25\n" * 300_000

@@ -15,8 +15,17 @@ target_include_directories(host-core PUBLIC .)
 target_include_directories(host-core SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(host-core
     PUBLIC npudiag::kit fmt::fmt
-    PRIVATE Boost::program_options spdlog::spdlog npudiag::kit-yaml SQLite::SQLite3 LibArchive::LibArchive ZLIB::ZLIB
+    PRIVATE Boost::program_options spdlog::spdlog npudiag::kit-yaml SQLite::SQLite3 ZLIB::ZLIB
         BZip2::BZip2 ${lzma_LIBRARY} ${zstd_LIBRARY} ${unistring_LIBRARY} ${CMAKE_DL_LIBS})
+# See system/libarchive.hpp. The portable build has it as a static library.
+if(LibArchive_LIBRARY MATCHES "\\.so$")
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${LibArchive_LIBRARY} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+    string(REGEX MATCH "libarchive\\.so\\.[0-9]+" soname "${headers}")
+    target_include_directories(host-core SYSTEM PRIVATE ${LibArchive_INCLUDE_DIRS})
+    target_compile_definitions(host-core PRIVATE NPUDIAG_LIBARCHIVE_FILE="${soname}")
+else()
+    target_link_libraries(host-core PRIVATE LibArchive::LibArchive)
+endif()
 target_compile_definitions(host-core PRIVATE
     BOOST_DLL_USE_STD_FS
     NPUDIAG_VERSION="${PROJECT_VERSION}"

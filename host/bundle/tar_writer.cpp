@@ -1,7 +1,5 @@
 #include "bundle/tar_writer.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -13,6 +11,7 @@
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
 #include "system/descriptor.hpp"
+#include "system/libarchive.hpp"
 #include "system/log.hpp"
 #include "system/signals.hpp"
 
@@ -32,18 +31,20 @@ class TarWriter {
 public:
     explicit TarWriter(const std::string& path) : path_(path), file_(path) {
         fchmod(file_.descriptor(), 0600);
-        check(archive_write_set_format_pax_restricted(archive_.get()));
-        check(archive_write_add_filter_gzip(archive_.get()));
-        check(archive_write_open_fd(archive_.get(), file_.descriptor()));
+        check(LIBARCHIVE(archive_write_set_format_pax_restricted)(archive_.get()));
+        check(LIBARCHIVE(archive_write_add_filter_gzip)(archive_.get()));
+        check(LIBARCHIVE(archive_write_open_fd)(archive_.get(), file_.descriptor()));
     }
 
     void add(const std::string& path, const BundleEntry& entry) {
-        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> header(archive_entry_new(), archive_entry_free);
-        archive_entry_set_pathname(header.get(), path.c_str());
-        archive_entry_set_mode(header.get(), AE_IFREG | 0644);
-        archive_entry_set_size(header.get(), static_cast<la_int64_t>(entry.size_bytes()));
-        archive_entry_set_mtime(header.get(), entry.modified_s != 0 ? entry.modified_s : std::time(nullptr), 0);
-        check(archive_write_header(archive_.get(), header.get()));
+        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> header(LIBARCHIVE(archive_entry_new)(),
+                                                                              LIBARCHIVE(archive_entry_free));
+        LIBARCHIVE(archive_entry_set_pathname)(header.get(), path.c_str());
+        LIBARCHIVE(archive_entry_set_mode)(header.get(), AE_IFREG | 0644);
+        LIBARCHIVE(archive_entry_set_size)(header.get(), static_cast<la_int64_t>(entry.size_bytes()));
+        LIBARCHIVE(archive_entry_set_mtime)(header.get(), entry.modified_s != 0 ? entry.modified_s : std::time(nullptr),
+                                            0);
+        check(LIBARCHIVE(archive_write_header)(archive_.get(), header.get()));
         if (entry.disk_path.empty()) return write(entry.text);
         const Descriptor source(open(entry.disk_path.c_str(), O_RDONLY | O_CLOEXEC));
         std::string block(1U << 20U, '\0');
@@ -57,25 +58,26 @@ public:
     }
 
     void commit() {
-        check(archive_write_close(archive_.get()));
+        check(LIBARCHIVE(archive_write_close)(archive_.get()));
         file_.commit();
     }
 
 private:
     void write(std::string_view bytes) {
         throw_if_interrupted();
-        if (archive_write_data(archive_.get(), bytes.data(), bytes.size()) < 0) check(ARCHIVE_FATAL);
+        if (LIBARCHIVE(archive_write_data)(archive_.get(), bytes.data(), bytes.size()) < 0) check(ARCHIVE_FATAL);
     }
 
     void check(int result) const {
         if (result >= ARCHIVE_WARN) return;
-        errno = archive_errno(archive_.get());
+        errno = LIBARCHIVE(archive_errno)(archive_.get());
         throw_errno(say("cannot write {path}", {{"path", path_}}));
     }
 
     std::string path_;
     kit::OutputFile file_;
-    std::unique_ptr<archive, int (*)(archive*)> archive_{archive_write_new(), archive_write_free};
+    std::unique_ptr<archive, int (*)(archive*)> archive_{LIBARCHIVE(archive_write_new)(),
+                                                         LIBARCHIVE(archive_write_free)};
 };
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "input/unpacker.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -26,6 +24,7 @@
 #include "npudiag/say.hpp"
 #include "npudiag/utf8.hpp"
 #include "system/descriptor.hpp"
+#include "system/libarchive.hpp"
 #include "system/log.hpp"
 #include "system/signals.hpp"
 
@@ -70,30 +69,31 @@ public:
           folder_(folder),
           layers_(folder),
           block_(1U << 16U) {
-        archive_read_support_format_7zip(reader_.get());
+        LIBARCHIVE(archive_read_support_format_7zip)(reader_.get());
         if (may_be_tar) {
-            archive_read_support_format_tar(reader_.get());
+            LIBARCHIVE(archive_read_support_format_tar)(reader_.get());
             // `cat a.tgz b.tgz` leaves an end mark in the middle.
-            archive_read_set_format_option(reader_.get(), "tar", "read_concatenated_archives", "1");
+            LIBARCHIVE(archive_read_set_format_option)(reader_.get(), "tar", "read_concatenated_archives", "1");
         }
-        archive_read_support_format_zip(reader_.get());
-        archive_read_support_format_raw(reader_.get());
-        archive_read_support_format_empty(reader_.get());
+        LIBARCHIVE(archive_read_support_format_zip)(reader_.get());
+        LIBARCHIVE(archive_read_support_format_raw)(reader_.get());
+        LIBARCHIVE(archive_read_support_format_empty)(reader_.get());
     }
 
     // To libarchive, a compressed file that starts with NUL bytes is an empty tar.
     bool saw_empty_tar() const {
-        return !has_entries_ && compressed_ && archive_format(reader_.get()) == ARCHIVE_FORMAT_TAR;
+        return !has_entries_ && compressed_ && LIBARCHIVE(archive_format)(reader_.get()) == ARCHIVE_FORMAT_TAR;
     }
 
     Unpacked run() {
-        int status = compressed_
-                         ? archive_read_open(reader_.get(), compressed_.get(), nullptr, CompressedSource::read, nullptr)
-                         : archive_read_open_filename(reader_.get(), packed_.disk_path.c_str(), block_.size());
+        int status = compressed_ ? LIBARCHIVE(archive_read_open)(reader_.get(), compressed_.get(), nullptr,
+                                                                 CompressedSource::read, nullptr)
+                                 : LIBARCHIVE(archive_read_open_filename)(reader_.get(), packed_.disk_path.c_str(),
+                                                                          block_.size());
         while (status >= ARCHIVE_WARN && !stopped_) {
             throw_if_interrupted();
             archive_entry* entry = nullptr;
-            status = archive_read_next_header(reader_.get(), &entry);
+            status = LIBARCHIVE(archive_read_next_header)(reader_.get(), &entry);
             if (status == ARCHIVE_EOF || status < ARCHIVE_WARN) break;
             if (status == ARCHIVE_RETRY && saw_empty_tar()) break;
             if (status == ARCHIVE_RETRY) {
@@ -103,7 +103,7 @@ public:
             }
             has_entries_ = true;
             data_ = {};
-            result_.is_archive = archive_format(reader_.get()) != ARCHIVE_FORMAT_RAW;
+            result_.is_archive = LIBARCHIVE(archive_format)(reader_.get()) != ARCHIVE_FORMAT_RAW;
             if (result_.is_archive) {
                 take_entry(entry);
             } else {
@@ -141,29 +141,33 @@ private:
 
     // libarchive takes a cut between two entries of a tar for its end.
     bool lacks_end_mark() const {
-        return (archive_format(reader_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR && !is_flawed_ &&
-               archive_filter_bytes(reader_.get(), 0) == archive_read_header_position(reader_.get());
+        return (LIBARCHIVE(archive_format)(reader_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+               !is_flawed_ &&
+               LIBARCHIVE(archive_filter_bytes)(reader_.get(), 0) ==
+                   LIBARCHIVE(archive_read_header_position)(reader_.get());
     }
 
     void take_entry(archive_entry* entry) {
-        if (archive_entry_filetype(entry) == AE_IFDIR) return;
-        const char* stored = archive_entry_pathname(entry);
+        if (LIBARCHIVE(archive_entry_filetype)(entry) == AE_IFDIR) return;
+        const char* stored = LIBARCHIVE(archive_entry_pathname)(entry);
         const auto name = safe_entry_path(stored);
         if (!name) {
             refuse(stored != nullptr ? stored : "", phrase("its name is unreadable or leads out of the archive"));
-        } else if (const auto original = safe_entry_path(archive_entry_hardlink(entry))) {
+        } else if (const auto original = safe_entry_path(LIBARCHIVE(archive_entry_hardlink)(entry))) {
             // tar stores the second name of a file as a link to the first.
             if (count_file() &&
                 (link(layers_.latest(*original).c_str(), layers_.draft().c_str()) != 0 || layers_.keep_draft(*name))) {
                 result_.links.push_back(*name);
             }
-        } else if (const char* target = archive_entry_symlink(entry)) {
+        } else if (const char* target = LIBARCHIVE(archive_entry_symlink)(entry)) {
             if (count_file()) symbolic_links_.emplace(*name, target);
-        } else if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) != nullptr) {
+        } else if (LIBARCHIVE(archive_entry_filetype)(entry) != AE_IFREG ||
+                   LIBARCHIVE(archive_entry_hardlink)(entry) != nullptr) {
             result_.links.push_back(*name);
         } else {
-            take_file(*name, static_cast<std::uint64_t>(std::max<std::int64_t>(archive_entry_size(entry), 0)),
-                      archive_entry_mtime(entry));
+            take_file(*name,
+                      static_cast<std::uint64_t>(std::max<std::int64_t>(LIBARCHIVE(archive_entry_size)(entry), 0)),
+                      LIBARCHIVE(archive_entry_mtime)(entry));
         }
     }
 
@@ -265,7 +269,7 @@ private:
         const void* bytes = nullptr;
         std::size_t size = 0;
         la_int64_t offset = data_.end;
-        const int status = archive_read_data_block(reader_.get(), &bytes, &size, &offset);
+        const int status = LIBARCHIVE(archive_read_data_block)(reader_.get(), &bytes, &size, &offset);
         data_.is_last = status != ARCHIVE_OK;
         if (status == ARCHIVE_FATAL) return damaged(name, library_error());
         if (status < ARCHIVE_WARN) return refuse(name, library_error());
@@ -317,11 +321,13 @@ private:
     }
 
     std::string library_error() const {
-        const char* text = archive_error_string(reader_.get());
+        const char* text = LIBARCHIVE(archive_error_string)(reader_.get());
         return std::string(kit::trim(text != nullptr ? text : phrase("no detail")));
     }
 
-    std::int64_t offset_read() const { return std::max<std::int64_t>(archive_filter_bytes(reader_.get(), -1), 0); }
+    std::int64_t offset_read() const {
+        return std::max<std::int64_t>(LIBARCHIVE(archive_filter_bytes)(reader_.get(), -1), 0);
+    }
 
     // Damage that reading can go past.
     void flawed() {
@@ -358,7 +364,7 @@ private:
     }
 
     std::unique_ptr<CompressedSource> compressed_;
-    std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
+    std::unique_ptr<archive, int (*)(archive*)> reader_{LIBARCHIVE(archive_read_new)(), LIBARCHIVE(archive_read_free)};
     Unpacker& unpacker_;
     const PackedFile& packed_;
     const std::string& folder_;

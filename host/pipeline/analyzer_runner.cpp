@@ -39,8 +39,15 @@ private:
     Descriptor file_;
 };
 
-bool scans_found_nothing(Database& database, const std::string& analyzer) {
-    return database.number("SELECT min(status = 'skipped') FROM outcomes WHERE analyzer = ?", analyzer) != 0;
+bool has_something_to_conclude(Database& database, const Declaration& analyzer) {
+    if (database.number("SELECT min(status = 'skipped') FROM outcomes WHERE analyzer = ?", analyzer.name) != 0)
+        return false;
+    // With the analyzers named, the index of records serves.
+    const auto is_stored = [&](const std::string& kind) {
+        return database.query("SELECT 1 FROM records WHERE analyzer IN (SELECT name FROM analyzers) AND kind = ?", kind)
+            .next();
+    };
+    return analyzer.concludes_from.empty() || std::ranges::any_of(analyzer.concludes_from, is_stored);
 }
 
 }  // namespace
@@ -158,8 +165,9 @@ bool AnalyzerRunner::scan(const InputIndex& index, std::int64_t scan_id, const O
 void AnalyzerRunner::conclude(const OutputFolder& out, StoreWriter& store) const {
     for (std::size_t position = 0; position < analyzers_.size(); ++position) {
         const std::string& name = analyzers_[position].name();
-        if (analyzers_[position].plugin.declaration.concludes && !failed_to_validate_.contains(name) &&
-            !scans_found_nothing(store.database(), name)) {
+        const Declaration& declared = analyzers_[position].plugin.declaration;
+        if (declared.concludes && !failed_to_validate_.contains(name) &&
+            has_something_to_conclude(store.database(), declared)) {
             store.commit();
             Spool spool(out.absolute());
             Task concluding = storing_task(position, Phase::conclude, out);
@@ -168,6 +176,8 @@ void AnalyzerRunner::conclude(const OutputFolder& out, StoreWriter& store) const
             spool.replay([&](const Message& message) { store.add_result(std::nullopt, name, message); });
             store.add_outcome(std::nullopt, name, outcome);
             store.apply_rulings();
+        } else if (!declared.scans) {
+            store.add_outcome(std::nullopt, name, {Status::skipped});
         }
         out.collect_artifacts(name, store);
     }

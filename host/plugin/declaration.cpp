@@ -101,6 +101,7 @@ Declaration read_declaration(const npudiag_analyzer& analyzer) {
     require_distinct(read.rules, &RuleDeclaration::id, phrase("rule"));
     read.validates = analyzer.validate != nullptr;
     read.defaults_are_valid = analyzer.defaults_are_valid != 0;
+    read.concludes_from = names_in(analyzer.concludes_from);
     read.scans = analyzer.scan != nullptr;
     read.concludes = analyzer.conclude != nullptr;
     read.explains = analyzer.explain != nullptr;

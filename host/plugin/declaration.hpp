@@ -58,11 +58,12 @@ struct Declaration {
     bool explains = false;
     std::vector<std::string> needs{};  // these are in `after` too
     bool defaults_are_valid = false;
+    std::vector<std::string> concludes_from{};
 
     template <class Io>
     void fields(Io& io) {
         io(name, version, summary, help, abi_major, abi_minor, after, options, rules, validates, scans, concludes,
-           explains, needs, defaults_are_valid);
+           explains, needs, defaults_are_valid, concludes_from);
     }
 };
 

@@ -3,6 +3,7 @@
 #include "npudiag/kit/event.hpp"
 #include "npudiag/say.hpp"
 #include "phases.hpp"
+#include "report/stored_incident.hpp"
 #include "source/objdump.hpp"
 
 namespace {
@@ -98,6 +99,7 @@ npudiag::Analyzer make_analyzer() {
         .explain = explain,
         .needs = {npudiag::kit::judge_name},
         .defaults_are_valid = true,
+        .concludes_from = {aicerr::process_record_kind},
     };
 }
 

@@ -45,7 +45,8 @@ npudiag::Analyzer declare() {
             .rules = rules(),
             .scan = scan,
             .conclude = conclude,
-            .needs = {kit::judge_name}};
+            .needs = {kit::judge_name},
+            .concludes_from = {"timeout", "first-rank"}};
 }
 
 }  // namespace

@@ -239,4 +239,5 @@ MEMBER(npudiag_host, has_analyzer, 248, int32_t (*)(npudiag_run*, const char*));
 MEMBER(npudiag_host, most_json_depth, 256, uint64_t (*)(npudiag_run*));
 MEMBER(npudiag_analyzer, needs, 112, const char*);
 MEMBER(npudiag_analyzer, defaults_are_valid, 120, uint64_t);
+MEMBER(npudiag_analyzer, concludes_from, 128, const char*);
 #endif

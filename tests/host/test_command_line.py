@@ -118,6 +118,14 @@ def test_after_orders_analyzers_and_the_later_one_gives_the_verdict(npudiag):
     assert cycle.status == 2 and "a after z after a" in cycle.stderr
 
 
+def test_an_analyzer_concludes_only_if_the_run_has_a_record_that_it_concludes_from(npudiag):
+    compile_tiny(npudiag.folder / "p/late.so", NAME='"late"', CONCLUDES_FROM='"absent,match"', AFTER='"known-issues"')
+    for text, status, count in (("ValueError: odd\n", "ok", 1), ("step 1\n", "skipped", 0)):
+        result = npudiag.json("analyze", "--plugin-dir", "p", npudiag.write("a.log", text))
+        assert len(result.findings("hello")) == count
+        assert [one["status"] for one in result.report["analyzers"] if one["name"] == "late"] == [status]
+
+
 def test_on_a_name_clash_the_flag_wins_then_the_variable_then_the_user(npudiag):
     folders = {"flag": npudiag.folder / "flag", "variable": npudiag.folder / "variable"}
     folders["user"] = npudiag.home / ".local/share/npudiag/plugins"

@@ -385,6 +385,9 @@ typedef struct npudiag_analyzer {
     /* Not 0 if `validate` has nothing to refuse while no option is given and the user has no data folder. It is then
      * not called, which saves a process. Since ABI 1.1. */
     uint64_t defaults_are_valid;
+    /* Optional: "a,b", kinds of record, of any analyzer. Where the run has none of them, `conclude` has nothing to do
+     * and is not called, which saves a process. Since ABI 1.1. */
+    const char* concludes_from;
 } npudiag_analyzer;
 
 /* The one export. Called once in each process, with the host's version. It should only return the declaration;

@@ -54,6 +54,7 @@ struct Analyzer {
     void (*explain)(const Run&, std::string_view id) = nullptr;
     std::vector<std::string> needs{};
     bool defaults_are_valid = false;
+    std::vector<std::string> concludes_from{};
 };
 
 namespace detail {
@@ -101,10 +102,17 @@ public:
     static const npudiag_analyzer* get() { return &instance().out_; }
 
 private:
+    static std::string with_commas_between(const std::vector<std::string>& names) {
+        std::string joined;
+        for (const std::string& name : names) joined.append(joined.empty() ? "" : ",").append(name);
+        return joined;
+    }
+
     Entry() : analyzer_(Make()), rules_(to_abi(analyzer_.rules)) {
+        after_ = with_commas_between(analyzer_.after);
+        needs_ = with_commas_between(analyzer_.needs);
+        concludes_from_ = with_commas_between(analyzer_.concludes_from);
         for (const Option& option : analyzer_.options) options_.push_back(option_to_abi(option));
-        for (const std::string& name : analyzer_.after) after_.append(after_.empty() ? "" : ",").append(name);
-        for (const std::string& name : analyzer_.needs) needs_.append(needs_.empty() ? "" : ",").append(name);
         out_.struct_size = sizeof out_;
         out_.abi_major = NPUDIAG_ABI_MAJOR;
         out_.abi_minor = 0;  // the wrapper needs nothing newer, whichever header it is built with
@@ -115,6 +123,7 @@ private:
         out_.after = after_.c_str();
         out_.needs = needs_.c_str();
         out_.defaults_are_valid = analyzer_.defaults_are_valid ? 1 : 0;
+        out_.concludes_from = concludes_from_.c_str();
         out_.options = options_.data();
         out_.option_count = static_cast<std::uint32_t>(options_.size());
         out_.option_stride = sizeof(npudiag_option);
@@ -156,6 +165,7 @@ private:
     std::vector<npudiag_option> options_;
     std::string after_;
     std::string needs_;
+    std::string concludes_from_;
     npudiag_analyzer out_{};
 };
 

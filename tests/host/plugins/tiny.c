@@ -45,7 +45,12 @@ const npudiag_analyzer* ENTRY(uint32_t host_abi_major, uint32_t host_abi_minor) 
                                               .after = AFTER,
                                               .rules = &rule,
                                               .rule_count = 1,
+#ifdef CONCLUDES_FROM
+                                              .concludes_from = CONCLUDES_FROM,
+                                              .conclude = scan};
+#else
                                               .scan = scan};
+#endif
     (void)host_abi_major;
     (void)host_abi_minor;
     return &analyzer;

@@ -21,6 +21,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Members left out of a designated initializer take their defaults, as meant.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${NPUDIAG_WERROR}>:-Werror>)
+# Each worker loads its plugin anew, and pays for every symbol of the kit that was linked in vain.
+add_compile_options(-ffunction-sections -fdata-sections)
+add_link_options("LINKER:--gc-sections,--as-needed")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
     # GCC bug 105329: a false alarm on any "literal" + std::string.
     add_compile_options(-Wno-restrict)

@@ -1,6 +1,7 @@
 #include "cli/program.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <clocale>
@@ -18,6 +19,8 @@ namespace npudiag::host {
 namespace {
 
 void prepare_process() {
+    // Or memory that is freed goes back to the system at once, and costs a page fault again at its next use.
+    mallopt(M_TOP_PAD, 2 << 20);
     // With one of them closed, the next file opened would take its number, and get the logs written into it.
     for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; ++standard) {
         if (fcntl(standard, F_GETFD) < 0) open("/dev/null", O_RDWR);

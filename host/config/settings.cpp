@@ -43,11 +43,13 @@ void assign_values(const OptionDeclaration& option, const Assignment& assignment
 }
 
 const OptionDeclaration& host_option(std::string_view name, bool from_yaml) {
+    const auto counts = [&](const HostOption& option) { return !from_yaml || option.in_yaml; };
+    for (const HostOption& option : host_options()) {
+        if (counts(option) && option.declaration.name == name) return option.declaration;
+    }
     std::vector<std::string> keys{"analyzers"};
     for (const HostOption& option : host_options()) {
-        if (from_yaml && !option.in_yaml) continue;
-        if (option.declaration.name == name) return option.declaration;
-        keys.push_back(option.declaration.name);
+        if (counts(option)) keys.push_back(option.declaration.name);
     }
     throw WrongCall(unknown_name(phrase("key"), name, keys));
 }

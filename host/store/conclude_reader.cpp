@@ -18,6 +18,8 @@ std::string filter(const char* analyzer, const char* kind_column, const char* ki
 }  // namespace
 
 ConcludeReader::ConcludeReader(const std::string& path) : database_(path, Database::Mode::read) {
+    // Nothing is written meanwhile, and each query would take the lock anew.
+    database_.execute("BEGIN");
     for (Statement row = database_.query("SELECT id, node, is_merge FROM scans, run"); row.next();) {
         const bool is_merge = row.integer(2) != 0;
         origins_[row.integer(0)] = {row.string(1), is_merge ? row.string(1) + '/' : ""};

@@ -7,7 +7,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
-#include <filesystem>
+#include <utility>
 
 #include "language/language.hpp"
 #include "language/text_origins.hpp"
@@ -53,18 +53,17 @@ void set_up_signals() {
 }
 
 // As after an exec, the worker keeps none of the host's own files.
-void set_up_descriptors(int socket, int hits) {
+void set_up_descriptors(int socket, int hits, std::vector<int> of_host) {
     // Out of the way first: either may have the number that the other is to get.
     socket = fcntl(socket, F_DUPFD_CLOEXEC, worker_hits + 1);
     hits = fcntl(hits, F_DUPFD_CLOEXEC, worker_hits + 1);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    of_host.insert(of_host.end(), {socket, hits, nothing});
+    dup2(nothing, STDIN_FILENO);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     dup3(socket, worker_socket, O_CLOEXEC);
     if (dup3(hits, worker_hits, O_CLOEXEC) < 0) close(worker_hits);
-    std::vector<int> others;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
-        others.push_back(std::stoi(entry.path().filename()));
-    for (const int other : others) {
+    for (const int other : of_host) {
         const bool is_ours = other == worker_socket || (other == worker_hits && hits >= 0);
         if (!is_ours && fcntl(other, F_GETFD) == FD_CLOEXEC) close(other);
     }
@@ -109,7 +108,8 @@ void send_frame(std::string_view frame) {
 
 }  // namespace
 
-void worker_main(const Job& job, const InputIndex& index, int socket, int hits) noexcept {
+void worker_main(const Job& job, const InputIndex& index, int socket, int hits,
+                 std::vector<int> open_in_host) noexcept {
     if (job.is_active) grace_without_host_s = grace_s(job);
     worker_cancelled = job.starts_cancelled;
     set_up_signals();
@@ -122,7 +122,7 @@ void worker_main(const Job& job, const InputIndex& index, int socket, int hits) 
     });
     std::set_terminate(on_terminate);
     try {
-        set_up_descriptors(socket, hits);
+        set_up_descriptors(socket, hits, std::move(open_in_host));
         // A plugin's own output should outlive its crash.
         static std::array<char, BUFSIZ> output;
         std::setvbuf(stdout, output.data(), _IOLBF, output.size());

@@ -8,6 +8,7 @@ namespace npudiag::host {
 
 // Messages go out through `socket`. `hits` is the hit file of the shared search, or -1; the host shuts its side of the
 // socket once that may be read. All signals must be blocked, and the host must have had no other thread.
-[[noreturn]] void worker_main(const Job& job, const InputIndex& index, int socket, int hits) noexcept;
+[[noreturn]] void worker_main(const Job& job, const InputIndex& index, int socket, int hits,
+                              std::vector<int> open_in_host) noexcept;
 
 }  // namespace npudiag::host

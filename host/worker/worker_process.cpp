@@ -9,6 +9,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
@@ -30,6 +31,14 @@ std::string signal_name(int signal) {
     }
 }
 
+// Listed before the fork: for a new process, /proc takes several times as long.
+std::vector<int> open_descriptors() {
+    std::vector<int> numbers;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
+        numbers.push_back(std::stoi(entry.path().filename()));
+    return numbers;
+}
+
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Job& job, const InputIndex& index, int hits) {
@@ -41,6 +50,7 @@ WorkerProcess::WorkerProcess(const Job& job, const InputIndex& index, int hits) 
     // Or the worker would write it again.
     std::fflush(nullptr);
     const pid_t host = getpid();
+    std::vector<int> open_in_host = open_descriptors();
 
     // Signals wait until the worker has its handlers.
     sigset_t all;
@@ -52,7 +62,7 @@ WorkerProcess::WorkerProcess(const Job& job, const InputIndex& index, int hits) 
         setpgid(0, 0);
         prctl(PR_SET_PDEATHSIG, SIGHUP);
         if (getppid() != host) _exit(1);
-        worker_main(job, index, far_end.get(), hits);
+        worker_main(job, index, far_end.get(), hits, std::move(open_in_host));
     }
     const int fork_error = errno;
     sigprocmask(SIG_SETMASK, &before, nullptr);

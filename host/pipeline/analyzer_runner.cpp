@@ -39,9 +39,11 @@ private:
     Descriptor file_;
 };
 
-bool has_something_to_conclude(Database& database, const Declaration& analyzer) {
-    if (database.number("SELECT min(status = 'skipped') FROM outcomes WHERE analyzer = ?", analyzer.name) != 0)
-        return false;
+bool scans_found_nothing(Database& database, const std::string& analyzer) {
+    return database.number("SELECT min(status = 'skipped') FROM outcomes WHERE analyzer = ?", analyzer) != 0;
+}
+
+bool has_records_to_conclude_from(Database& database, const Declaration& analyzer) {
     // With the analyzers named, the index of records serves.
     const auto is_stored = [&](const std::string& kind) {
         return database.query("SELECT 1 FROM records WHERE analyzer IN (SELECT name FROM analyzers) AND kind = ?", kind)
@@ -166,8 +168,12 @@ void AnalyzerRunner::conclude(const OutputFolder& out, StoreWriter& store) const
     for (std::size_t position = 0; position < analyzers_.size(); ++position) {
         const std::string& name = analyzers_[position].name();
         const Declaration& declared = analyzers_[position].plugin.declaration;
-        if (declared.concludes && !failed_to_validate_.contains(name) &&
-            has_something_to_conclude(store.database(), declared)) {
+        const bool is_due =
+            declared.concludes && !failed_to_validate_.contains(name) && !scans_found_nothing(store.database(), name);
+        if (is_due && !has_records_to_conclude_from(store.database(), declared)) {
+            // A merge tells by this row that the analyzer concludes, and misses it where it is not installed.
+            store.add_outcome(std::nullopt, name, {Status::skipped});
+        } else if (is_due) {
             store.commit();
             Spool spool(out.absolute());
             Task concluding = storing_task(position, Phase::conclude, out);
@@ -176,8 +182,6 @@ void AnalyzerRunner::conclude(const OutputFolder& out, StoreWriter& store) const
             spool.replay([&](const Message& message) { store.add_result(std::nullopt, name, message); });
             store.add_outcome(std::nullopt, name, outcome);
             store.apply_rulings();
-        } else if (!declared.scans) {
-            store.add_outcome(std::nullopt, name, {Status::skipped});
         }
         out.collect_artifacts(name, store);
     }

@@ -119,7 +119,8 @@ def test_after_orders_analyzers_and_the_later_one_gives_the_verdict(npudiag):
 
 
 def test_an_analyzer_concludes_only_if_the_run_has_a_record_that_it_concludes_from(npudiag):
-    compile_tiny(npudiag.folder / "p/late.so", NAME='"late"', CONCLUDES_FROM='"absent,match"', AFTER='"known-issues"')
+    compile_tiny(npudiag.folder / "p/late.so", NAME='"late"', CONCLUDES_FROM='"absent,match"', AFTER='"known-issues"',
+                 SCAN="NULL")
     for text, status, count in (("ValueError: odd\n", "ok", 1), ("step 1\n", "skipped", 0)):
         result = npudiag.json("analyze", "--plugin-dir", "p", npudiag.write("a.log", text))
         assert len(result.findings("hello")) == count

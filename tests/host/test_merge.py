@@ -7,7 +7,7 @@ import sqlite3
 import subprocess
 
 import pytest
-from host_support import ROOT, folder_flags, hits, plugin_flags, probe, problems
+from host_support import compile_tiny, ROOT, folder_flags, hits, plugin_flags, probe, problems
 
 
 def node_run(npudiag, name, *flags, text="quiet\nBOOM\n"):
@@ -80,6 +80,15 @@ def test_an_absent_plugin_that_stored_nothing_is_only_a_remark(npudiag):
     assert merged.status == 0 and "probe is not installed here" in merged.report["input"]["remarks"][0]
     assert npudiag.json("merge", merged.out).status == 0
     assert npudiag.json("merge", quiet, loud).status == 3
+
+
+def test_an_absent_plugin_is_missed_though_no_machine_had_anything_for_it_to_conclude(npudiag):
+    compile_tiny(npudiag.folder / "p/late.so", NAME='"late"', CONCLUDES_FROM='"absent"')
+    run = npudiag.json("analyze", "--plugin-dir", "p", "--node", "a", npudiag.write("a.log", "step 1\n"))
+    assert len(run.findings("hello")) == 1
+    merged = npudiag.json("merge", run.out)
+    (late,) = [analyzer for analyzer in merged.report["analyzers"] if analyzer["name"] == "late"]
+    assert merged.status == 3 and "not installed here" in late["reason"]
 
 
 def test_a_machine_that_lacks_a_path_is_merged_with_what_it_has(npudiag):

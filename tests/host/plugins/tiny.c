@@ -22,6 +22,9 @@
 #ifndef ON_LOAD
 #define ON_LOAD
 #endif
+#ifndef SCAN
+#define SCAN scan
+#endif
 #ifndef ENTRY
 #define ENTRY npudiag_plugin_entry
 #endif
@@ -47,10 +50,9 @@ const npudiag_analyzer* ENTRY(uint32_t host_abi_major, uint32_t host_abi_minor) 
                                               .rule_count = 1,
 #ifdef CONCLUDES_FROM
                                               .concludes_from = CONCLUDES_FROM,
-                                              .conclude = scan};
-#else
-                                              .scan = scan};
+                                              .conclude = scan,
 #endif
+                                              .scan = SCAN};
     (void)host_abi_major;
     (void)host_abi_minor;
     return &analyzer;

@@ -84,12 +84,16 @@ ReadLog read_log(const Run& run, const File& file, Matcher matcher) {
 // Nothing where that is not enough.
 std::optional<ReadLog> skim_log(const Run& run, const File& file, Matcher matcher) {
     LogParser parser(Reading::skim);
+    bool has_lone_cr = false;
     const bool read_to_end = each_line(run, file, matcher, [&](const Line& line) {
         parser.feed(line);
-        return parser.is_lost() ? Next::stop : parser.wants_next_line() ? Next::line : Next::match;
+        // Only a lone CR leaves a line with no text above it, and a skim would miss most of those in its count.
+        if (line.before.empty() && line.number > 1) has_lone_cr = true;
+        return has_lone_cr || parser.is_lost() ? Next::stop : parser.wants_next_line() ? Next::line : Next::match;
     });
     ReadLog read{parser.finish(), std::nullopt, true};
-    return read_to_end && !parser.is_lost() && read.log.complete ? std::optional(std::move(read)) : std::nullopt;
+    return read_to_end && !has_lone_cr && !parser.is_lost() && read.log.complete ? std::optional(std::move(read))
+                                                                                 : std::nullopt;
 }
 
 LogFolders folders_of(const File& file) {
@@ -219,6 +223,7 @@ Scanned scan(const Run& run) {
     std::erase_if(logs, [&](const File& file) { return !is_log(run, file); });
     if (logs.empty()) return Scanned::nothing;
     const Matcher skim = run.matcher(LogParser::literals(Reading::skim), logs);
+    // Expected on no file, as few logs need it.
     const Matcher whole = run.matcher(LogParser::literals(Reading::whole), std::vector<File>());
     LogGatherer gatherer(run);
     const auto read = [&](std::size_t at) {

@@ -47,6 +47,15 @@ def test_every_class_is_reported_ranked_and_explained(npudiag):
         assert "Usual cause:" in text and "Fix:" in text
 
 
+@pytest.mark.parametrize("padding, encoding", [("\0" * 64, "utf-8"), ("", "gbk")])
+def test_an_instruction_is_quoted_right_after_padding_or_in_gbk(npudiag, padding, encoding):
+    text = "\n### other();\n" + padding + block("ErrorRead1", COMPUTE).replace(");", "); // 算子的输入", 1) + END
+    npudiag.write("in/npuchk/add_0_0_vec_npuchk.log", text.encode(encoding))
+    (found,) = errors(npudiag.json("run", "npuchk", "in"))
+    assert found["facts"]["intrinsic"] == "vadd"
+    assert "### vadd((uint8_t)1); // 算子的输入" in [evidence["text"] for evidence in found["evidence"]]
+
+
 def test_a_clean_log_has_no_finding(npudiag):
     result = analyse(npudiag, "### vadd();\n[vadd] unsupported\n[Error]: no class\n    UB USED: 0x20, Rate: 1%\n")
     assert (result.status, result.findings()) == (0, [])

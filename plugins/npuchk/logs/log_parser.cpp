@@ -38,6 +38,11 @@ std::string_view without_cr(std::string_view line) {
     return line.substr(0, line.size() - (line.ends_with('\r') ? 1 : 0));
 }
 
+// Only a line that the host hands over is converted from GBK, and rid of padding.
+bool needs_repair(std::string_view line) {
+    return !is_utf8(line) || kit::contains(line, "\r") || kit::contains(line, std::string_view("\0", 1));
+}
+
 std::string_view memory_at(std::string_view accesses, std::uint64_t address) {
     std::string_view memory;
     for (const std::string_view access : kit::split(accesses, '\n')) {
@@ -138,6 +143,7 @@ void LogParser::find_block_above(const Line& line) {
             return;
         }
         const std::string_view text(static_cast<const char*>(line_end) + 1, above.data() + above.size());
+        is_lost_ = is_lost_ || text.starts_with('\0');
         if (text.starts_with("### ") && !parse_error_start(text)) {
             begin_block(
                 {without_cr(text), number, line.offset - static_cast<std::uint64_t>(line.before.end() - text.begin())});
@@ -152,6 +158,7 @@ void LogParser::find_block_above(const Line& line) {
 void LogParser::read_text_above() {
     buffers_.clear();
     accesses_.clear();
+    is_lost_ = is_lost_ || needs_repair(instruction_.text);
     std::string_view above = text_above_;
     const std::uint64_t end = open_error_.line.offset.value_or(0);
     // Earlier blocks tell only of buffers and of vector instructions.
@@ -166,7 +173,7 @@ void LogParser::read_text_above() {
         const bool counts = line.text.starts_with("[ALL] [TBUF_EVENT] ") ||
                             (line.number > instruction_.line && line.text.starts_with('[') &&
                              !line.text.starts_with("[Executor] [STAT]"));
-        is_lost_ = is_lost_ || kit::contains(line.text, "\r");
+        is_lost_ = is_lost_ || needs_repair(line.text);
         if (counts && !parse_error_start(line.text)) read_trace(line);
     }
 }
@@ -218,7 +225,8 @@ LoggedError LogParser::described_open_error() {
     if (reading_ == Reading::skim) read_text_above();
     describe_access(error);
     if (reading_ == Reading::whole) return error;
-    // Only the lines below can tell the memory now, and a skim is fed those only once the error has a stack.
+    // If the block has no access line above the error, it may have one below. A skim waits for that only if the error
+    // has a stack.
     const bool sees_block = error.line.offset.value_or(0) - instruction_.offset.value_or(0) < text_above_.size();
     error.is_described =
         (!error.memory.empty() || (sees_block && !error.stack.empty())) && (error.buffer || !is_overrun(error.parsed));
@@ -239,11 +247,13 @@ void LogParser::add_waiting(const std::vector<std::size_t>& stack) {
     }
 }
 
+// Errors are equal by their stack, or if they have none, by pipe and instruction. The key is never shown.
 const std::string& LogParser::key_of(const LoggedError& error) {
-    key_.assign(error.parsed.error_class).push_back(error.parsed.is_null_operand() ? '\n' : '\r');
-    if (error.stack.empty()) return key_.append("\n").append(error.parsed.pipe).append("\n").append(error.intrinsic);
-    return key_.append("\r").append(reinterpret_cast<const char*>(error.stack.data()),
-                                    error.stack.size() * sizeof(std::size_t));
+    key_.assign(error.parsed.error_class);
+    key_.append(error.parsed.is_null_operand() ? " null" : error.parsed.access ? " access" : " other");
+    if (error.stack.empty()) return key_.append(" in ").append(error.parsed.pipe).append("\n").append(error.intrinsic);
+    return key_.append(" at ").append(reinterpret_cast<const char*>(error.stack.data()),
+                                      error.stack.size() * sizeof(std::size_t));
 }
 
 bool LogParser::count_if_known(const LoggedError& error) {

@@ -82,7 +82,7 @@ public:
 
     void feed(const Line& line);
     bool wants_next_line() const { return is_error_open_ || log_.complete || !waiting_for_memory_.empty(); }
-    // A skim has met an error whose instruction is out of sight, or a lone CR, so the log must be read whole.
+    // A skim has met an error whose instruction is out of sight or among unclean lines, so the log must be read whole.
     bool is_lost() const { return is_lost_; }
     CoreLog finish();
 

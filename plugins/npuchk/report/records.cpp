@@ -33,7 +33,7 @@ Json error_to_json(const Finding& finding, const LogSource& source) {
         {"facts", finding.facts},
         {"visuals", finding.visuals},
     });
-    // Apart, as a list of members would copy them.
+    // Set afterwards, as Json::object would copy these large lists.
     json.set("evidence", json_list(finding.evidence, [](const Evidence& item) { return item.to_json(); }));
     json.set("stack", json_list(finding.stack, [](const Frame& frame) { return frame.to_json(); }));
     json.set("details",

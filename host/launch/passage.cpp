@@ -91,17 +91,21 @@ void Passage::copy_modes() const {
     tcsetattr(target(), TCSANOW, &wanted);
 }
 
-// Gives how much to write. A write that waits for room may be killed half done, and nobody could tell how far it got.
-std::size_t Passage::wait_to_write() const {
+// A write that waits for room may be killed half done, and nobody could tell how far it got. So a pipe that is in use
+// gets short writes, each once there is room. Gives the size of the next.
+std::size_t Passage::await_next_write() const {
     const std::size_t size = state_->end - state_->begin;
-    if (!is_pipe_ || unread_bytes(target()) == 0) return size;
-    wait_for_room(target());
+    const std::size_t unread = is_pipe_ ? unread_bytes(target()) : 0;
+    if (unread == 0) return size;
+    // poll() calls a pipe full while its last page still takes short writes.
+    if (size >= PIPE_BUF || unread + size > static_cast<std::size_t>(fcntl(target(), F_GETPIPE_SZ)))
+        wait_for_room(target());
     return std::min<std::size_t>(size, PIPE_BUF);
 }
 
 bool Passage::pass_on() {
     while (state_->begin < state_->end) {
-        const std::size_t size = wait_to_write();
+        const std::size_t size = await_next_write();
         state_->is_writing = true;
         const ssize_t written = write(target(), state_->block.data() + state_->begin, size);
         if (written > 0) state_->begin += static_cast<std::size_t>(written);
@@ -161,14 +165,14 @@ void Passage::pump(const std::function<void(std::string_view)>& on_bytes) {
     close(target());
 }
 
-bool Passage::note_kill() {
-    if (state_->is_writing.exchange(false)) return false;
-    if (!state_->is_reading.exchange(false) || state_->end != 0) return true;
+Passage::Progress Passage::note_kill() {
+    if (state_->is_writing.exchange(false)) return Progress::uncertain;
+    if (!state_->is_reading.exchange(false) || state_->end != 0) return Progress::known;
     const std::size_t seen =
         std::string_view(state_->block.data(), state_->block.size()).find_last_not_of(unwritten) + 1;
     // Binary output may end in bytes that look unwritten.
     if (seen > 0) hold(std::max<std::size_t>(seen, state_->bytes_to_read));
-    return seen > 0;
+    return seen > 0 ? Progress::known : Progress::uncertain;
 }
 
 bool Passage::is_idle() const {

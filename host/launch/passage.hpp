@@ -35,9 +35,10 @@ public:
     std::uint64_t moved_bytes() const { return state_->moved_bytes; }
     // The errno of a write that failed while the reader was there, or 0.
     int write_error() const { return state_->write_error; }
-    // After the pump was killed. The next one passes on what it had in hand. False if the kill fell into a read or
-    // write, and nothing tells whether that took place.
-    bool note_kill();
+    // After the pump was killed. The next one passes on what it had in hand. It is uncertain if the kill fell
+    // into a read or write, and nothing tells whether that took place.
+    enum class Progress : std::uint8_t { known, uncertain };
+    Progress note_kill();
 
 private:
     void open_terminal();
@@ -47,7 +48,7 @@ private:
     void hold(std::size_t size);
     // False if the reader has gone.
     bool pass_on();
-    std::size_t wait_to_write() const;
+    std::size_t await_next_write() const;
 
     struct State {
         // Between two reads it is all `unwritten`, which tells how far a read got whose result was lost.

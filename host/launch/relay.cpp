@@ -178,7 +178,9 @@ std::vector<int> Relay::descriptors() const {
 void Relay::note_end_of(pid_t child) {
     if (child != process_) return;
     process_ = -1;
-    for (Passage& passage : passages_) was_killed_at_work_ = !passage.note_kill() || was_killed_at_work_;
+    for (Passage& passage : passages_) {
+        if (passage.note_kill() == Passage::Progress::uncertain) was_killed_at_work_ = true;
+    }
 }
 
 bool Relay::keep_running() {

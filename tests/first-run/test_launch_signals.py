@@ -122,7 +122,14 @@ def test_a_relay_that_is_killed_with_output_in_hand_loses_none(npudiag):
         wait_until(lambda: all(state_of(child) == "S" for child in children_of(process.pid)))
         kill_the_relay(process)
         out, errors = process.stdout.read(), process.stderr.read()
-    assert (process.returncode, errors) == (0, b"") and out.split() == [b"%d" % n for n in range(1, 200001)]
+    assert process.returncode == 0 and out.split() == [b"%d" % n for n in range(1, 200001)]
+    assert all(b"may stand twice" in line for line in errors.splitlines())
+
+
+def test_a_job_whose_output_just_fits_the_pipe_ends_before_anybody_reads(npudiag):
+    job = "import os, time\nfor _ in range(62): os.write(1, b'x' * 1023 + b'\\n'); time.sleep(0.002)"
+    with start(npudiag, "launch", "--", *python(job)) as process:
+        assert process.wait(60) == 0 and len(process.stdout.read()) == 62 * 1024
 
 
 def test_what_a_killed_relay_had_kept_is_diagnosed(npudiag):

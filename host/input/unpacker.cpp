@@ -384,9 +384,16 @@ private:
 
 Unpacked Unpacker::unpack(const PackedFile& packed, const std::string& folder) {
     if (bytes_written_ == 0) disk_room_bytes_ = disk_room_bytes(folder);
-    Extraction extraction(*this, packed, folder, true);
-    const Unpacked unpacked = extraction.run();
-    return extraction.saw_empty_tar() ? Extraction(*this, packed, folder, false).run() : unpacked;
+    try {
+        Extraction extraction(*this, packed, folder, true);
+        const Unpacked unpacked = extraction.run();
+        return extraction.saw_empty_tar() ? Extraction(*this, packed, folder, false).run() : unpacked;
+    } catch (const NoLibarchive& error) {
+        return {.problems = {
+                    {packed.path,
+                     say("{path} was not unpacked: {cause}.", {{"path", packed.path}, {"cause", Text(error.what())}}),
+                     phrase("Install libarchive, or unpack it yourself.")}}};
+    }
 }
 
 }  // namespace npudiag::host

@@ -5,12 +5,20 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#ifdef NPUDIAG_LIBARCHIVE_FILE
+#include <stdexcept>
 
 namespace npudiag::host {
-// Throws if the library is not installed.
+
+struct NoLibarchive : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+// Throws NoLibarchive.
 void* libarchive_function(const char* name);
+
 }  // namespace npudiag::host
+
+#ifdef NPUDIAG_LIBARCHIVE_FILE
 
 #define LIBARCHIVE(name)                                                                          \
     ([] {                                                                                         \

@@ -306,3 +306,12 @@ def test_what_pzstd_packed_and_what_follows_a_gzips_padding_are_read(npudiag):
     npudiag.write("in/a.log.zst", subprocess.check_output(["pzstd", "-qc"], input=b"one boom\n"))
     npudiag.write("in/b.log.gz", gzip.compress(b"quiet\n") + bytes(70_000) + gzip.compress(b"two boom\n"))
     assert [text for _, _, text in hits(probe(npudiag, "--set", "probe.word=boom", "in"))] == ["one boom", "two boom"]
+
+
+def test_without_libarchive_the_other_logs_are_still_read(npudiag):
+    npudiag.write("broken/libarchive.so.13", "no library")
+    npudiag.write("logs/a.log", "BOOM\n")
+    with tarfile.open(npudiag.folder / "logs/more.tgz", "w:gz") as archive:
+        archive.add(npudiag.folder / "logs/a.log", "b.log")
+    result = probe(npudiag, "logs", env={"LD_LIBRARY_PATH": str(npudiag.folder / "broken")})
+    assert hits(result) == [("a.log", 1, "BOOM")] and "Install libarchive" in problems(result)[0]

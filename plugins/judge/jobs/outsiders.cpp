@@ -63,7 +63,8 @@ using ActorsByPid = std::multimap<std::int64_t, std::size_t>;
 
 // The last to have the pid that the kernel names, unless that had long ended.
 std::optional<std::size_t> named_process(const Grouping& grouping, const Actor& lines, const ActorsByPid& by_pid) {
-    const std::int64_t at_s = lines.span.first ? lines.span.trouble_s() : INT64_MAX - zone_s;
+    constexpr std::int64_t after_all_s = INT64_MAX / 2;  // so that its distance from any date still fits
+    const std::int64_t at_s = lines.span.first ? lines.span.trouble_s() : after_all_s;
     const Actor* latest = nullptr;
     for (const StoredEvent& event : lines.events) {
         const auto [begin, end] = by_pid.equal_range(event.target_pid.value_or(-1));

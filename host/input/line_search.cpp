@@ -39,10 +39,12 @@ public:
     }
 
 private:
+    bool wants_only_ascii() const { return literals_->is_ascii_before(check_.first_sign); }
+
     // False if the block must be read again.
     bool find_hits(const LineBlock& block) {
         literals_->find(block.text, hits_);
-        if (!block.survey.is_plain && (!hits_.empty() || !literals_->is_ascii())) search_converted(block.text);
+        if (!block.survey.is_plain && (!hits_.empty() || !wants_only_ascii())) search_converted(block.text);
         if (!check_.starts_anew) return true;
         const auto is_sign = [&](const LiteralSet::Hit& hit) { return hit.literal >= check_.first_sign; };
         const std::uint64_t begin = blocks_.offset_of(block.text.data());
@@ -59,7 +61,7 @@ private:
             const std::size_t begin = start_of_line(text, at);
             at = std::min(text.find('\n', at), text.size());
             for (; hit != hits_.end() && hit->offset < begin; ++hit) all.push_back(*hit);
-            if (literals_->is_ascii() && (hit == hits_.end() || hit->offset >= at)) continue;
+            if (wants_only_ascii() && (hit == hits_.end() || hit->offset >= at)) continue;
             const auto converted = kit::gbk_to_utf8(without_padding(text.substr(begin, at - begin)));
             if (!converted) continue;
             while (hit != hits_.end() && hit->offset < at) ++hit;

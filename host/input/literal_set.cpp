@@ -68,8 +68,11 @@ LiteralSet LiteralSet::for_short_text(std::vector<std::string> literals) {
 
 void LiteralSet::take(std::vector<std::string> literals) {
     literals_ = std::move(literals);
-    for (const std::string& literal : literals_)
-        is_ascii_ = is_ascii_ && std::ranges::all_of(literal, [](unsigned char byte) { return byte < 0x80; });
+    const auto is_ascii = [](const std::string& literal) {
+        return std::ranges::all_of(literal, [](unsigned char byte) { return byte < 0x80; });
+    };
+    if (const auto found = std::ranges::find_if_not(literals_, is_ascii); found != literals_.end())
+        first_not_ascii_ = static_cast<std::uint32_t>(found - literals_.begin());
 }
 
 // Most literals have a pair of bytes that the text lacks.

@@ -32,7 +32,7 @@ public:
 
     // Every occurrence, by offset.
     void find(std::string_view text, std::vector<Hit>& hits) const;
-    bool is_ascii() const { return is_ascii_; }
+    bool is_ascii_before(std::uint32_t literal) const { return first_not_ascii_ >= literal; }
 
 private:
     struct Gram {
@@ -73,7 +73,7 @@ private:
     void confirm(const Tier& tier, std::string_view text, std::size_t at, std::vector<Hit>& hits) const;
 
     std::vector<std::string> literals_;
-    bool is_ascii_ = true;
+    std::uint32_t first_not_ascii_ = UINT32_MAX;
     std::vector<Tier> tiers_;
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "mask/characters.hpp"
 #include "npudiag/kit/json_parse.hpp"
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
@@ -19,7 +20,7 @@ using Summaries = std::vector<AnalyzerSummary>;
 
 std::string as_sentence(std::string_view text) {
     Text sentence{std::string(kit::trim(text))};
-    if (sentence.empty() || kit::contains(".!?", sentence.substr(sentence.size() - 1))) return sentence;
+    if (sentence.empty() || ends_with_any(sentence, {".", "!", "?", "。", "！", "？"})) return sentence;
     return say("{sentence}.", {{"sentence", sentence}});
 }
 

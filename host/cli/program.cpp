@@ -19,7 +19,7 @@ namespace npudiag::host {
 namespace {
 
 void prepare_process() {
-    // Or memory that is freed goes back to the system at once, and costs a page fault again at its next use.
+    // Keeps some freed memory, which would otherwise go back to the system and cost page faults at its next use.
     mallopt(M_TOP_PAD, 2 << 20);
     // With one of them closed, the next file opened would take its number, and get the logs written into it.
     for (int standard = STDIN_FILENO; standard <= STDERR_FILENO; ++standard) {

@@ -79,7 +79,8 @@ bool has_hits_throughout(std::string_view sample, const LiteralSet& literals) {
     constexpr std::size_t replayed_bytes = 8U << 10U;
     std::set<std::size_t> stretches;
     for (const LiteralSet::Hit& hit : hits) stretches.insert(hit.offset / replayed_bytes);
-    return !sample.empty() && 4 * stretches.size() * replayed_bytes >= 3 * sample.size();
+    const std::size_t nearly_all_bytes = sample.size() / 4 * 3;
+    return !sample.empty() && stretches.size() * replayed_bytes >= nearly_all_bytes;
 }
 
 struct PartOfInput {

@@ -82,7 +82,8 @@ void Statement::bind_text(int position, std::string_view value) {
 }
 
 Database::Database(const std::string& path, Mode mode) : handle_(nullptr, sqlite3_close_v2) {
-    // Or each connection would touch 20 pages ahead, and each allocation take a lock. It must precede the first.
+    // By default each connection touches 20 pages ahead, and each allocation takes a lock. Both can be turned off only
+    // before the first connection.
     [[maybe_unused]] static const int configured =
         sqlite3_config(SQLITE_CONFIG_PAGECACHE, nullptr, 0, 0) | sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     int flags = mode == Mode::read ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;

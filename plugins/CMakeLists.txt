@@ -11,6 +11,8 @@ function(npudiag_bundle_plugin name)
     target_link_libraries(${name}-core PUBLIC npudiag::kit fmt::fmt ${plugin_LIBRARIES})
     npudiag_add_plugin(${name} SOURCES "${folder}/plugin.cpp" LIBRARIES ${name}-core)
     target_compile_definitions(${name} PRIVATE NPUDIAG_VERSION="${PROJECT_VERSION}")
+    # Half as many segments for each worker to map. It is the default on aarch64.
+    target_link_options(${name} PRIVATE "LINKER:-z,noseparate-code")
     set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${NPUDIAG_PLUGIN_DIR}")
     install(TARGETS ${name} LIBRARY DESTINATION ${NPUDIAG_PLUGIN_DIR})
     file(GLOB catalogues CONFIGURE_DEPENDS "${folder}/*zh.po")

@@ -44,7 +44,7 @@ std::int64_t StoreWriter::add_scan(const ScanRow& scan) {
 
 void StoreWriter::add_analyzer(const Declaration& declaration, const OptionValues& given,
                                const std::string& plugin_path) {
-    if (!plugin_path.empty()) plugin_paths_.push_back(plugin_path);
+    if (!plugin_path.empty()) plugin_paths_.emplace_back(declaration.name, plugin_path);
     Json options = Json::object();
     for (const auto& [name, values] : given) options.set(name, values);
     database_.run("INSERT INTO analyzers VALUES (NULL,?,?,?,?)", declaration.name, declaration.version,
@@ -169,12 +169,25 @@ void StoreWriter::rank() {
     rank_findings(database_);
 }
 
+// Most analyzers find nothing in most runs, and their catalogues need not be read.
+std::vector<std::string> StoreWriter::paths_of_plugins_with_texts() {
+    Statement has_texts = database_.prepare(
+        "SELECT 1 FROM records WHERE analyzer = ?1 UNION ALL SELECT 1 FROM rules WHERE analyzer = ?1 UNION ALL "
+        "SELECT 1 FROM remarks WHERE analyzer = ?1 UNION ALL SELECT 1 FROM outcomes WHERE analyzer = ?1 AND reason != "
+        "''");
+    std::vector<std::string> paths;
+    for (const auto& [analyzer, path] : plugin_paths_) {
+        if (has_texts.bind(analyzer).next()) paths.push_back(path);
+    }
+    return paths;
+}
+
 void StoreWriter::finish(bool was_interrupted) {
     const char* state = was_interrupted ? "interrupted" : "finished";
     const bool has_masked_late = masker_.has_found_any() && mask_stored_credentials(database_, masker_);
     add_new_logins();
     const Judgement judgement = judge(database_, state);
-    store_translations(database_, plugin_paths_, with_origin(std::nullopt, judgement.verdict));
+    store_translations(database_, paths_of_plugins_with_texts(), with_origin(std::nullopt, judgement.verdict));
     database_.execute("COMMIT; PRAGMA synchronous = NORMAL");
     // What was overwritten may linger in the unused part of a page.
     if (has_masked_late) database_.execute("VACUUM");

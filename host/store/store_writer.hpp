@@ -70,6 +70,7 @@ private:
     std::int64_t add_record(ScanId scan, const std::string& analyzer, const RecordMessage& record);
     void add_origins_of(ScanId scan, const Json& argument, std::size_t whole_bytes);
     void add_new_logins();
+    std::vector<std::string> paths_of_plugins_with_texts();
     std::string masked(std::string_view text) { return masker_.masked(to_valid_utf8(text)); }
 
     std::string path_;
@@ -85,7 +86,7 @@ private:
     TextWriter texts_{database_, masker_};
     std::set<LoginDigest> stored_logins_;
     std::set<std::string> nodes_;
-    std::vector<std::string> plugin_paths_;
+    std::vector<std::pair<std::string, std::string>> plugin_paths_;  // after the analyzer's name
     std::set<std::pair<std::string, std::string>> problems_;
     std::chrono::steady_clock::time_point committed_at_;
 };

@@ -1,6 +1,7 @@
 """Every analyzer on what users bring most: a server's console, a paste, a project's folder."""
 
 import random
+import shutil
 import statistics
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from bench_analyze import RIPGREP
 from harness import Benchmark, Context, Findings, compare, measure_npudiag
 
+FIRST_RELEASE = "npudiag-1.0.0"
 ORDINARY_LINES = [
     "(APIServer pid=101) INFO {time} [logger.py:41] Received request cmpl-{id:x}: params: SamplingParams(n={size})\n",
     "(APIServer pid=101) INFO {time} [async_llm.py:270] Added request cmpl-{id:x}.\n",
@@ -53,8 +55,12 @@ def console(lines_between_failures: int | None, context: Context) -> str:
 
 
 def paste(context: Context) -> str:
+    """Beside release 1.0.0, where that is on PATH as npudiag-1.0.0."""
     write_console(1000, None)
-    return compare(context, ["analyze", "input"], names_the_failure, [context.npudiag, "--version"], "starting npudiag")
+    if not shutil.which(FIRST_RELEASE):
+        return f"not measured: {FIRST_RELEASE} is not on PATH"
+    baseline = [FIRST_RELEASE, "analyze", "input", "--format", "json", "--output", "out"]
+    return compare(context, ["analyze", "input"], names_the_failure, baseline, "1.0.0")
 
 
 def one_thread(context: Context) -> str:

@@ -155,7 +155,9 @@ Speakers read_files(const std::vector<LogFile>& files, const std::vector<std::st
         return reads_blocks && is_console(file) && file.size_bytes <= wholly_read_bytes && !file.is_compressed;
     };
     std::vector<std::string> literals = FileReader::literals_to_search(whole, false);
-    const Search search_plog = source.make_search(FileReader::literals_to_search(query, true), is_plain_plog);
+    const Search search_plog = std::ranges::any_of(files, is_plain_plog)
+                                   ? source.make_search(FileReader::literals_to_search(query, true), is_plain_plog)
+                                   : nullptr;
     const Search search_console =
         source.make_search(literals, [&](const LogFile& file) { return is_console(file) && !seems_small(file); });
     // The first line with a space opens a window that never closes.

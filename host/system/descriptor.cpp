@@ -46,12 +46,16 @@ Descriptor nameless_file(const std::string& folder) {
     return file;
 }
 
-void close_all_but(const std::vector<int>& kept) {
+std::vector<int> open_descriptors(std::error_code& error) {
     std::vector<int> numbers;
-    std::error_code ignored;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", error))
         numbers.push_back(std::stoi(entry.path().filename()));
-    for (const int number : numbers) {
+    return numbers;
+}
+
+void close_all_but(const std::vector<int>& kept) {
+    std::error_code ignored;
+    for (const int number : open_descriptors(ignored)) {
         if (std::ranges::count(kept, number) == 0) close(number);
     }
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -34,6 +35,7 @@ std::size_t read_at(int descriptor, std::uint64_t offset, char* buffer, std::siz
 // A file with no name, which not even SIGKILL can leave behind.
 Descriptor nameless_file(const std::string& folder);
 
+std::vector<int> open_descriptors(std::error_code& error);
 void close_all_but(const std::vector<int>& kept);
 
 }  // namespace npudiag::host

@@ -9,7 +9,6 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
@@ -31,14 +30,6 @@ std::string signal_name(int signal) {
     }
 }
 
-// Listed before the fork: for a new process, /proc takes several times as long.
-std::vector<int> open_descriptors() {
-    std::vector<int> numbers;
-    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd"))
-        numbers.push_back(std::stoi(entry.path().filename()));
-    return numbers;
-}
-
 }  // namespace
 
 WorkerProcess::WorkerProcess(const Job& job, const InputIndex& index, int hits) {
@@ -50,7 +41,10 @@ WorkerProcess::WorkerProcess(const Job& job, const InputIndex& index, int hits) 
     // Or the worker would write it again.
     std::fflush(nullptr);
     const pid_t host = getpid();
-    std::vector<int> open_in_host = open_descriptors();
+    // Listed before the fork: for a new process, /proc takes several times as long.
+    std::error_code unlisted;
+    std::vector<int> open_in_host = open_descriptors(unlisted);
+    if (unlisted) throw kit::SystemError(unlisted.value(), phrase("cannot start a worker"));
 
     // Signals wait until the worker has its handlers.
     sigset_t all;

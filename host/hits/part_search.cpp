@@ -145,7 +145,7 @@ std::optional<PartHits> PartSearch::run(const InputFile& file, FilePart part, co
         is_stopped = is_stopped || !on_read(size);
         return !is_stopped;
     });
-    const bool can_seek = !text.is_converted() && (file.flags & NPUDIAG_FILE_COMPRESSED) == 0;
+    const bool can_seek = text.can_seek();
     if (!can_seek && part.begin > 0) return found;
     PartSource source(text, can_seek ? part : FilePart{});
     found.hits.text_start = source.offset();

@@ -47,12 +47,12 @@ Content::~Content() = default;
 
 std::size_t Content::read(std::uint64_t offset, char* buffer, std::size_t size) {
     if (!descriptor_) return 0;
-    const bool is_compressed = (file_.flags & NPUDIAG_FILE_COMPRESSED) != 0;
+    const bool is_compressed = is_packed();
     return is_compressed ? read_inflated(offset, buffer, size) : read_packed(offset, buffer, size);
 }
 
 bool Content::is_hole_from(std::uint64_t offset) const {
-    if ((file_.flags & NPUDIAG_FILE_COMPRESSED) != 0) return false;
+    if (is_packed()) return false;
     const bool has_no_data = lseek(descriptor_.get(), static_cast<off_t>(offset), SEEK_DATA) < 0 && errno == ENXIO;
     // A file that has shrunk has none either, and must be read to be told.
     return has_no_data && lseek(descriptor_.get(), 0, SEEK_END) >= static_cast<off_t>(file_.size_bytes);

@@ -20,6 +20,7 @@ public:
 
     // Short only at the end.
     std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
+    bool is_packed() const { return (file_.flags & NPUDIAG_FILE_COMPRESSED) != 0; }
     // Whether the rest was never written, as in a file whose size was set ahead: it reads as NUL bytes.
     bool is_hole_from(std::uint64_t offset) const;
     // For a reader who finds other text at an offset than an earlier one did.

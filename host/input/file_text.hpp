@@ -21,7 +21,9 @@ public:
     // Past the byte order mark.
     std::uint64_t start() const { return utf8_.skipped_bytes(); }
     bool is_converted() const { return utf8_.converts(); }
-    // Gives 0 at the end. In a packed or converted file, offsets must not go back.
+    // Its text lies on disk as it is.
+    bool can_seek() const { return !is_converted() && !content_.is_packed(); }
+    // Gives 0 at the end. Offsets may go back only if it can seek.
     std::size_t read(std::uint64_t offset, char* buffer, std::size_t size);
     ByteSource from(std::uint64_t offset);
 

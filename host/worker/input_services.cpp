@@ -87,8 +87,7 @@ npudiag_status InputServices::search(std::uint64_t file_index, const npudiag_mat
     npudiag_reader reader{*this, file_index, {lines, limits_.unpacked_bytes}};
     FileText text(reader.content, counter_of_reads(file_index));
     const LiteralSet* literals = matcher != nullptr ? &own_set_of(*matcher) : nullptr;
-    const bool can_seek = !text.is_converted() && (lines.flags & NPUDIAG_FILE_COMPRESSED) == 0;
-    SearchedText searched(text, matcher != nullptr && can_seek && lines.size_bytes > SearchSizes().block_bytes);
+    SearchedText searched(text, matcher != nullptr && text.can_seek() && lines.size_bytes > SearchSizes().block_bytes);
     const BlockCheck check{matcher != nullptr ? static_cast<std::uint32_t>(matcher->planned.literals.size()) : 0,
                            std::bind_front(&SearchedText::starts_anew, &searched)};
     const std::uint64_t split_line = search_text(std::bind_front(&SearchedText::read, &searched), text.start(),
@@ -115,7 +114,7 @@ std::uint64_t InputServices::text_size(std::uint64_t file_index) {
     // If it is damaged, the search will say so.
     Content content(lines, limits_.unpacked_bytes);
     FileText text(content, counter_of_reads(file_index));
-    if (!text.is_converted() && (lines.flags & NPUDIAG_FILE_COMPRESSED) == 0) return lines.size_bytes;
+    if (text.can_seek()) return lines.size_bytes;
     std::vector<char> block(SearchSizes().block_bytes);
     std::uint64_t end = text.start();
     while (const std::size_t got = text.read(end, block.data(), block.size())) end += got;

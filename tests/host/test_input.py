@@ -155,3 +155,11 @@ def test_the_lines_around_evidence_are_stored(npudiag, pack):
     result = probe(npudiag, npudiag.write("a.log", pack("\n".join(lines).encode())))
     rows = sqlite3.connect(result.out / "run.db").execute("SELECT line, text FROM context").fetchall()
     assert rows == [(n, lines[n - 1]) for n in (1, 2, 3, 898, 899, 900, 901, 902)]
+
+
+def test_utf16_may_start_with_a_long_remark_in_chinese(npudiag):
+    remark = "请帮忙看看这个报错" * 10
+    log = npudiag.write("a.log", f"{remark}\nBOOM\n".encode("utf-16"))
+    result = probe(npudiag, log)
+    assert hits(result) == [("a.log", 2, "BOOM")]
+    assert (1, remark) in sqlite3.connect(result.out / "run.db").execute("SELECT line, text FROM context").fetchall()

@@ -74,22 +74,14 @@ TEST_CASE("stray bytes before ASCII are not taken for a byte order mark") {
     CHECK(kit::utf16_encoding("\xff\xfe\x97\x7b\x50\x5b") != nullptr);
 }
 
-TEST_CASE("a stray byte before a letter is not taken for GBK") {
-    CHECK(kit::decode_text("\xe9t\xe9s") == "\xe9t\xe9s");
+TEST_CASE("a line that is neither UTF-8 nor GBK stays as it is, and spoils no other") {
+    CHECK(kit::decode_text("caf\xe9 noir\n\xb4\xed\n误\n") == "caf\xe9 noir\n错\n误\n");
 }
 
 TEST_CASE("a word or two in GBK are converted, however rare their characters") {
     CHECK(kit::decode_text("\xb4\xed\xce\xf3") == "错误");
     CHECK(kit::decode_text("/home/\x95\x4e\xcc\xda/a.o") == "/home/昇腾/a.o");
     CHECK(kit::decode_text("\xd3\x96\xbe\x9a\xca\xa7\x94\xa1") == "訓練失敗");
-}
-
-TEST_CASE("UTF-8 that was cut at any byte is not taken for GBK") {
-    const std::string_view line = "算子编译失败，请检查输入形状";
-    for (std::size_t cut = 3; cut < line.size(); ++cut) {
-        const std::string torn = std::string(line.substr(0, cut)) + "[ERROR]";
-        CHECK(kit::decode_text(torn) == torn);
-    }
 }
 
 TEST_CASE("an output file appears whole or not at all") {

@@ -2,7 +2,6 @@
 
 #include <iconv.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 
@@ -43,15 +42,6 @@ private:
     iconv_t handle_;
 };
 
-// iconv also takes a stray byte before a letter for GBK, and often UTF-8 that was cut in mid-character. So the text
-// needs one character of GBK's common range, and no Chinese in UTF-8. No detector is as right: docs/architecture.md.
-bool may_be_gbk(std::string_view text) {
-    const auto is_common = [](unsigned char lead, unsigned char trail) { return lead >= 0xa1 && trail >= 0xa1; };
-    const auto leads_chinese = [](unsigned char byte) { return byte >> 4U == 0xe; };
-    return std::ranges::adjacent_find(text, is_common) != text.end() &&
-           std::ranges::none_of(text.substr(0, utf8_valid_size(text)), leads_chinese);
-}
-
 // UTF-16 with no byte order mark: ASCII in every other byte, NUL between.
 bool is_wide_ascii(std::string_view head, std::size_t low_byte) {
     if (head.size() < 32) return false;
@@ -81,7 +71,6 @@ const char* utf16_encoding(std::string_view head) {
 }
 
 std::optional<std::string> gbk_to_utf8(std::string_view text) {
-    if (!may_be_gbk(text)) return std::nullopt;
     std::string out;
     // Opening one costs far more than converting a line.
     thread_local Converter converter("GBK");

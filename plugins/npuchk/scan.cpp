@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <unordered_map>
+#include <utility>
 
 #include "logs/log_parser.hpp"
 #include "npudiag/kit/event.hpp"
@@ -16,15 +17,13 @@
 namespace npudiag::npuchk {
 namespace {
 
-// As Run::search, but a lone CR ends a line also in a log that has LFs.
+// As Run::search, but a line is handed over in the pieces that lone CRs part. They share its number.
 template <class OnLine>
 bool each_line(const Run& run, const File& file, Matcher matcher, OnLine on_line) {
-    std::uint64_t lone_crs = 0;
     return run.search(file, matcher, [&](const Line& whole) {
-        for (std::size_t begin = 0;; ++lone_crs) {
+        for (std::size_t begin = 0;;) {
             const std::string_view text = whole.text.substr(begin, whole.text.find('\r', begin) - begin);
-            const Next next =
-                on_line(Line{text, whole.number + lone_crs, whole.offset + begin, lone_crs == 0 ? whole.before : ""});
+            const Next next = on_line(Line{text, whole.number, whole.offset + begin, begin == 0 ? whole.before : ""});
             begin += text.size() + 1;
             if (next == Next::stop || begin > whole.text.size()) return next;
         }
@@ -84,11 +83,12 @@ ReadLog read_log(const Run& run, const File& file, Matcher matcher) {
 // Nothing where that is not enough.
 std::optional<ReadLog> skim_log(const Run& run, const File& file, Matcher matcher) {
     LogParser parser(Reading::skim);
+    std::uint64_t last_number = 0;
     bool has_lone_cr = false;
     const bool read_to_end = each_line(run, file, matcher, [&](const Line& line) {
         parser.feed(line);
-        // Only a lone CR leaves a line with no text above it, and a skim would miss most of those in its count.
-        if (line.before.empty() && line.number > 1) has_lone_cr = true;
+        // A skim relies on the text above a line, and a piece after a lone CR comes with none.
+        if (std::exchange(last_number, line.number) == line.number) has_lone_cr = true;
         return has_lone_cr || parser.is_lost() ? Next::stop : parser.wants_next_line() ? Next::line : Next::match;
     });
     ReadLog read{parser.finish(), std::nullopt, true};

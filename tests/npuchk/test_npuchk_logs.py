@@ -279,3 +279,12 @@ def test_a_cr_log_longer_than_a_line_may_be_equals_the_lf_log(npudiag, name, sav
     expected = seen(npudiag.write("lf/add_0_0_vec_npuchk.log", text))
     assert ("ErrorRead1", 40) in [found[:2] for found in expected] and len(expected) == 4
     assert seen(npudiag.write(f"cr/{name}", saved(text.replace("\n", "\r")))) == expected
+
+
+@pytest.mark.parametrize("end", [END, ""], ids=["skimmed", "read whole"])
+def test_a_lone_cr_in_a_log_with_lfs_shifts_no_line_number(npudiag, end):
+    text = "### vmul();\r### vsub();\n" * 3 + block("ErrorRead1", COMPUTE) + "50%\r" + block("ErrorWrite2", ADD) + end
+    found = errors(npudiag.json("run", "npuchk", npudiag.write("add_0_0_vec_npuchk.log", text.encode())))
+    assert [finding["rule"] for finding in found] == ["ErrorRead1", "ErrorWrite2"]
+    for finding in found:
+        assert finding["evidence"][0]["text"] == text.split("\n")[finding["evidence"][0]["line"] - 1]

@@ -24,6 +24,9 @@ constexpr std::size_t most_access_bytes = 16U << 10U;
 
 Evidence kept_line(const Line& line) { return {{}, line.number, std::string(line.text), line.offset}; }
 
+// The pieces of a line with lone CRs share its number.
+bool is_above(const Evidence& a, const Evidence& b) { return std::tie(a.line, a.offset) < std::tie(b.line, b.offset); }
+
 std::string_view intrinsic_of(std::string_view instruction) {
     take_prefix(instruction, "### ");
     return kit::trim(instruction.substr(0, instruction.find('(')));
@@ -237,7 +240,7 @@ void LogParser::add_waiting(const std::vector<std::size_t>& stack) {
     if (waiting_for_stack_.empty()) return;
     std::vector<LoggedError> waiting;
     for (auto& entry : std::exchange(waiting_for_stack_, {})) waiting.push_back(std::move(entry.second));
-    std::sort(waiting.begin(), waiting.end(), [](const auto& a, const auto& b) { return a.line.line < b.line.line; });
+    std::sort(waiting.begin(), waiting.end(), [](const auto& a, const auto& b) { return is_above(a.line, b.line); });
     for (LoggedError& error : waiting) {
         error.stack = stack;
         error.stack_borrowed = !stack.empty();
@@ -277,8 +280,8 @@ void LogParser::describe_access(LoggedError& error) const {
     const Buffer* latest = nullptr;
     for (const auto& [key, buffer] : buffers_) {
         if (buffer.address > address) break;
-        const bool holds = address - buffer.address < buffer.size_bytes && buffer.line.line < error.line.line;
-        if (holds && (latest == nullptr || buffer.line.line > latest->line.line)) latest = &buffer;
+        const bool holds = address - buffer.address < buffer.size_bytes && is_above(buffer.line, error.line);
+        if (holds && (latest == nullptr || is_above(latest->line, buffer.line))) latest = &buffer;
     }
     if (latest != nullptr) error.buffer = *latest;
 }
@@ -339,7 +342,7 @@ CoreLog LogParser::finish() {
     if (is_error_open_) end_error();
     end_block();
     std::sort(log_.errors.begin(), log_.errors.end(),
-              [](const LoggedError& a, const LoggedError& b) { return a.line.line < b.line.line; });
+              [](const LoggedError& a, const LoggedError& b) { return is_above(a.line, b.line); });
     log_.last_intrinsic = intrinsic_of(instruction_.text);
     return std::move(log_);
 }

@@ -1,8 +1,8 @@
 #include "plugin/loader.hpp"
 
 #include <elf.h>
+#include <sys/stat.h>
 #include <boost/dll/shared_library.hpp>
-#include <filesystem>
 
 #include "npudiag/kit/cursor.hpp"
 #include "npudiag/kit/files.hpp"
@@ -30,9 +30,11 @@ std::uint16_t machine_of(std::string_view elf) {
 // The loader says only "No such file or directory" of another architecture, and raises SIGBUS on a cut file.
 void check_elf(const std::string& path) {
     const auto start = kit::read_file(path, sizeof(Elf64_Ehdr));
-    if (!start) throw AbiViolation(say("cannot be read: {cause}", {{"cause", kit::system_cause()}}));
+    struct stat status{};
+    if (!start || stat(path.c_str(), &status) != 0)
+        throw AbiViolation(say("cannot be read: {cause}", {{"cause", kit::system_cause()}}));
     if (!start->starts_with(ELFMAG)) throw AbiViolation(phrase("is not an ELF file"));
-    const std::uint64_t size_bytes = std::filesystem::file_size(path);
+    const auto size_bytes = static_cast<std::uint64_t>(status.st_size);
     const auto cut_short = [&] {
         return AbiViolation(say("is cut short at {size_bytes} bytes", {{"size_bytes", size_bytes}}));
     };

@@ -28,6 +28,9 @@ bool is_excluded(const Rule& rule, const kit::Message& message, std::string_view
     });
 }
 
+// The tables' other codes are there for `explain`.
+bool has_searched_shape(std::string_view code) { return is_numeric_code(code) || is_e_code(code); }
+
 }  // namespace
 
 Scanner::Scanner(const RuleSet& rules, std::vector<Pattern> ignored) : rules_(rules), ignored_(std::move(ignored)) {
@@ -41,7 +44,10 @@ Scanner::Scanner(const RuleSet& rules, std::vector<Pattern> ignored) : rules_(ru
         }
         for (const Signature& signature : rule.facts)
             trigger_for(signature.literal).captures.push_back({{&rule}, &signature});
-        for (const std::string& code : rule.text.codes) watch_code(code);
+        for (const std::string& code : rule.text.codes) {
+            targets_of_code_.try_emplace(code);
+            watch_code(code);
+        }
     }
     for (const std::string& literal : kit::aicore_line_literals()) trigger_for(literal).aicore = true;
     watch_other_errors();
@@ -60,7 +66,7 @@ void Scanner::watch_other_errors() {
     query_.wants_next = [](const kit::Message& message) { return message.level == kit::LogLevel::error; };
     const std::size_t searched_everywhere = query_.literals.size();
     for (const ErrorCode& row : error_codes()) {
-        if (is_numeric_code(row.code) || is_e_code(row.code)) watch_code(row.code);
+        if (has_searched_shape(row.code)) watch_code(row.code);
     }
     for (const std::string_view carrier : console_carriers) trigger_for(std::string(carrier)).codes = true;
     kit::BlockReader::add_to(query_);
@@ -93,7 +99,6 @@ void Scanner::add_signature(Target target, const Signature& signature) {
 }
 
 void Scanner::watch_code(std::string_view code) {
-    targets_of_code_.try_emplace(code);
     // A table's neighbours mostly have the same literals.
     const std::string_view stem = carried_stem(code);
     if (std::exchange(last_stem_, stem) == stem) return;
@@ -163,11 +168,14 @@ void Scanner::try_signatures(const Trigger& trigger, const kit::Message& message
 void Scanner::try_codes(const kit::Message& message, std::string_view text) {
     codes_ = kit::carried_codes(text);
     for (const std::string_view code : codes_) {
-        const auto watched = targets_of_code_.find(code);
-        if (watched == targets_of_code_.end()) continue;
+        const auto of_rules = targets_of_code_.find(code);
+        const bool is_in_table = find_error_code(code) != nullptr;
+        if (of_rules == targets_of_code_.end() && !(is_in_table && has_searched_shape(code))) continue;
         tallies_[message.speaker].add_code(code);
-        for (const Target target : watched->second) sight({target, code});
-        if (rules_.claimed_codes.contains(code) || find_error_code(code) == nullptr) continue;
+        if (of_rules != targets_of_code_.end()) {
+            for (const Target target : of_rules->second) sight({target, code});
+        }
+        if (rules_.claimed_codes.contains(code) || !is_in_table) continue;
         const Weight weight = code.ends_with("9999") ? Weight::general_code : Weight::own_line;
         for (const Target target : targets_of_detector_[Detector::any_other_code])
             sight({target, code, weight, {{"code", std::string(code)}}});

@@ -59,7 +59,7 @@ private:
     kit::LogQuery query_;
     std::deque<Trigger> triggers_;  // side by side with the query's literals
     std::unordered_map<std::string, std::size_t> literal_positions_;
-    std::unordered_map<std::string_view, std::vector<Target>> targets_of_code_;  // has every watched code
+    std::unordered_map<std::string_view, std::vector<Target>> targets_of_code_;  // has each code that a rule names
     std::string_view last_stem_;
     std::map<Detector, std::vector<Target>> targets_of_detector_;
 

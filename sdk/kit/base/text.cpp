@@ -89,7 +89,10 @@ std::vector<TableRow> table_rows(std::string_view table, std::string_view first_
         ++number;
         if (trim(line).empty() || line.starts_with('#')) continue;
         std::vector<std::string_view> cells = split(trim(line), '\t');
-        for (std::string_view& cell : cells) cell = trim(cell) == "-" ? std::string_view() : trim(cell);
+        for (std::string_view& cell : cells) {
+            cell = trim(cell);
+            if (cell == "-") cell = {};
+        }
         if (cells.front() != first_heading) rows.push_back({number, std::move(cells)});
     }
     return rows;

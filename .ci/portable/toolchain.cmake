@@ -19,11 +19,11 @@ set(ENV{PKG_CONFIG_LIBDIR} "${libraries}/pkgconfig")
 set(ENV{PKG_CONFIG_SYSROOT_DIR} "${NPUDIAG_PORTABLE}/root")
 
 foreach(language C CXX)
-    set(CMAKE_${language}_FLAGS_INIT "-isystem ${NPUDIAG_PORTABLE}/root/usr/include -ffunction-sections -fdata-sections")
+    set(CMAKE_${language}_FLAGS_INIT "-isystem ${NPUDIAG_PORTABLE}/root/usr/include")
     # Before glibc 2.34 these are libraries of their own.
     set(CMAKE_${language}_STANDARD_LIBRARIES "${libraries}/libglibc-shims.a -pthread -ldl -lrt")
 endforeach()
-set(linking "-static-libstdc++ -static-libgcc -Wl,--gc-sections -L${libraries} -Wl,-rpath-link,${NPUDIAG_PORTABLE}/shipped")
+set(linking "-static-libstdc++ -static-libgcc -L${libraries} -Wl,-rpath-link,${NPUDIAG_PORTABLE}/shipped")
 # A plugin's RPATH also serves what its libraries load. The host's RUNPATH leaves other people's plugins alone.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "${linking} -Wl,--enable-new-dtags,-rpath,'$ORIGIN/../lib/npudiag'")
 set(CMAKE_MODULE_LINKER_FLAGS_INIT "${linking} -Wl,--disable-new-dtags,-rpath,'$ORIGIN/..'")

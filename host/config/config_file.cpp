@@ -82,8 +82,8 @@ private:
 Layer read_config_file(const std::string& path, std::uint64_t most_bytes) {
     const auto content = kit::read_file(path, most_bytes + 1);
     if (!content) {
-        const std::string cause = errno == EINVAL ? say("it is no regular file") : kit::system_cause();
-        throw WrongCall(say("cannot read the configuration {path}: {cause}", {{"path", path}, {"cause", Text(cause)}}));
+        const Text cause = errno == EINVAL ? say("it is no regular file") : kit::system_cause();
+        throw WrongCall(say("cannot read the configuration {path}: {cause}", {{"path", path}, {"cause", cause}}));
     }
     if (content->size() > most_bytes)
         throw WrongCall(say("the configuration {path} has more than {size}; --max-config-size raises that",

@@ -6,11 +6,11 @@
 #include "npudiag/kit/json_parse.hpp"
 #include "npudiag/say.hpp"
 #include "store/format.hpp"
-#include "store/ranking.hpp"
 #include "store/stored_credentials.hpp"
 #include "store/stored_texts.hpp"
-#include "store/verdict.hpp"
 #include "system/installation.hpp"
+#include "verdict/ranking.hpp"
+#include "verdict/verdict.hpp"
 
 namespace npudiag::host {
 namespace {

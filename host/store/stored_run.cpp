@@ -5,10 +5,10 @@
 #include "npudiag/kit/json_parse.hpp"
 #include "plugin/declaration.hpp"
 #include "store/format.hpp"
-#include "store/next_step.hpp"
-#include "store/ranking.hpp"
-#include "store/rulings.hpp"
-#include "store/verdict.hpp"
+#include "verdict/next_step.hpp"
+#include "verdict/ranking.hpp"
+#include "verdict/rulings.hpp"
+#include "verdict/verdict.hpp"
 
 namespace npudiag::host {
 

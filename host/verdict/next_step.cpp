@@ -1,4 +1,4 @@
-#include "store/next_step.hpp"
+#include "verdict/next_step.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "store/ranking.hpp"
+#include "verdict/ranking.hpp"
 
 #include <map>
 #include <set>

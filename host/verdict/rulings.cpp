@@ -1,4 +1,4 @@
-#include "store/rulings.hpp"
+#include "verdict/rulings.hpp"
 
 namespace npudiag::host {
 namespace {

@@ -1,4 +1,4 @@
-#include "store/verdict.hpp"
+#include "verdict/verdict.hpp"
 
 #include <fmt/core.h>
 

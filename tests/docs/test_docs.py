@@ -64,6 +64,16 @@ def test_the_flags_of_commands_that_are_not_run_exist(npudiag):
         assert used <= set(re.findall(r"--?[a-z][a-z-]*", npudiag(*command.split(), "--help").stdout)), command
 
 
+def test_each_format_has_a_renderer_and_is_listed_wherever_the_others_are(npudiag):
+    formats = re.search(r"gets: ([a-z|]+)", npudiag("report", "--help").stdout)[1].split("|")
+    stored = npudiag.json("analyze", ROOT / "docs/examples/server-died").out
+    assert len({npudiag("report", stored, "--format", name).stdout for name in formats}) == len(formats) > 1
+    texts = {name: (ROOT / name).read_text(encoding="utf-8")
+             for name in ("host/packaging/npudiag.1.in", "configs/default.yaml")}
+    for where, text in {**texts, "--help": npudiag("--help").stdout}.items():
+        assert re.search("(, | or )".join(formats), text), where
+
+
 def test_links_lead_to_files_and_headings():
     links = [(name, link) for name, page in PAGES.items()
              for link in re.findall(r"\]\((?!https://)([^)]+)\)", BLOCK.sub("", page))]

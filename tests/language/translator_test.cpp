@@ -53,6 +53,10 @@ TEST_CASE_FIXTURE(Listening, "spaces stand only between Chinese and Latin words"
     CHECK(chinese(say_list({check, say("{who} stopped.", {{"who", "Add"}})}, " ")) == "请检查 plog。Add 已中止。");
 }
 
+TEST_CASE_FIXTURE(Listening, "a full stop is not doubled where words bring their own") {
+    CHECK(chinese(say("Check {what}.", {{"what", Text("线缆。")}})) == "请检查线缆。");
+}
+
 TEST_CASE_FIXTURE(Listening, "a list has no space beside a Chinese mark") {
     CHECK(chinese(say_list({say("{who} (hung)", {{"who", "Add"}}), say("the plog")}, " and ")) == "Add（卡死）和 plog");
 }

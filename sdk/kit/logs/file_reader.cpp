@@ -11,6 +11,7 @@
 #include "look_back.hpp"
 #include "npudiag/kit/work_done.hpp"
 #include "prompts.hpp"
+#include "quotation.hpp"
 #include "take.hpp"
 
 namespace npudiag::kit::logs {
@@ -31,7 +32,7 @@ std::uint64_t fingerprint_of(std::uint64_t owner, std::string_view time, std::st
 std::string_view quoted_part(std::string_view text) {
     const std::size_t headline = find_part(text, "function error:");
     if (headline != npos) text.remove_prefix(headline);
-    return text.substr(0, find_part(text, "', please check"));
+    return text.substr(0, find_part(text, quotation_end));
 }
 
 using Marks = FileReader::Marks;

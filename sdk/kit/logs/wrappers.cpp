@@ -3,6 +3,7 @@
 
 #include "npudiag/kit/log_line.hpp"
 #include "origins.hpp"
+#include "quotation.hpp"
 #include "take.hpp"
 
 namespace npudiag::kit {
@@ -126,8 +127,7 @@ bool take_stamp(std::string_view& text, Unwrapped& out) {
 
 bool take_program_prefix(std::string_view& text, Unwrapped& /*out*/) {
     return take(text, "> ") || take(text, "CANN error:") || take(text, "[ERROR] RecentErrMsg:") ||
-           take(text, "detail:") || take(text, "RuntimeError: Worker failed with error '") ||
-           take(text, "\xef\xbb\xbf");
+           take(text, "detail:") || take(text, raised_quotation_start) || take(text, "\xef\xbb\xbf");
 }
 
 bool take_wrapper(std::string_view& text, Unwrapped& out) {

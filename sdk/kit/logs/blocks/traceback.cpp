@@ -1,6 +1,7 @@
 // One Python exception: its frames, its line, and the lines of its message.
 #include <algorithm>
 
+#include "../quotation.hpp"
 #include "grammar.hpp"
 
 namespace npudiag::kit::logs {
@@ -149,8 +150,8 @@ public:
             return Taken::yes;
         }
         const bool is_source = std::exchange(awaits_source_, false) && line.message.is_indented;
-        if (contains(line.message.original.substr(0, 512), "Worker failed with error '") && line.message.piece == 0) {
-            set_exception(line, "RuntimeError", text.substr(0, text.rfind("', please check")));
+        if (contains(line.message.original.substr(0, 512), quotation_start) && line.message.piece == 0) {
+            set_exception(line, "RuntimeError", text.substr(0, text.rfind(quotation_end)));
             block.clarity = Clarity::relay;
         } else if (const auto exception = is_source ? std::nullopt : exception_in(text, below(line))) {
             set_exception(line, exception->name, exception->message);
@@ -317,8 +318,7 @@ std::unique_ptr<Grammar> open_traceback(const Said& line, const Above& above) {
     const bool opens =
         contains(text, traceback_words) || is_frame_of_exception(text) ||
         (exception_in(text, Below::nothing) && (!line.message.is_indented || !line.message.origin.empty())) ||
-        (line.message.piece == 0 &&
-         contains(line.message.original.substr(0, 512), "RuntimeError: Worker failed with error '"));
+        (line.message.piece == 0 && contains(line.message.original.substr(0, 512), raised_quotation_start));
     return opens ? std::make_unique<Traceback>(line, above.text, above.is_logged) : nullptr;
 }
 

@@ -47,7 +47,7 @@ constexpr const char* tools_metadata = phrase("Passed over as other tools' metad
 constexpr const char* own_output = phrase("Passed over as npudiag's own output: {names}.");
 
 // A file or folder on its way into the index.
-struct Place {
+struct Visited {
     std::string disk_path;
     std::string path;  // empty for the top of a PATH
     std::uint64_t root = 0;
@@ -56,7 +56,7 @@ struct Place {
     std::shared_ptr<const EarlierRun> run;       // whose run.db lies in a folder above
     std::optional<std::int64_t> project_time_s;  // see kind_of_text
 
-    Place child(const std::string& name) const {
+    Visited child(const std::string& name) const {
         return {(fs::path(disk_path) / name).native(),
                 path.empty() ? name : path + '/' + name,
                 root,
@@ -130,7 +130,7 @@ private:
         return roots_.size() - 1;
     }
 
-    void walk(Place folder) {
+    void walk(Visited folder) {
         const FileId id = id_of(folder.disk_path);
         if (id != FileId() && !seen_.insert(id)) {
             if (!folder.path.empty()) passed_over_.add(read_anyway, folder.path);
@@ -160,27 +160,27 @@ private:
         for (const FolderListing::Entry entry : entries) add_entry(folder.child(entry.name()), entry.type());
     }
 
-    void add_entry(const Place& place, fs::file_type type) {
+    void add_entry(const Visited& visited, fs::file_type type) {
         throw_if_interrupted();
-        const std::string_view name = kit::base_name(place.path);
+        const std::string_view name = kit::base_name(visited.path);
         if (type == fs::file_type::symlink) {
-            links_.push_back(place);
+            links_.push_back(visited);
         } else if (type == fs::file_type::regular) {
-            if (!place.run || !place.run->wrote(place.disk_path)) add_file(place, false);
+            if (!visited.run || !visited.run->wrote(visited.disk_path)) add_file(visited, false);
         } else if (type != fs::file_type::directory) {
-            passed_over_.add(not_regular, place.path);
+            passed_over_.add(not_regular, visited.path);
         } else if (name == ".git" || name == "__MACOSX" || name == ".ipynb_checkpoints") {
-            passed_over_.add(tools_metadata, place.path);
+            passed_over_.add(tools_metadata, visited.path);
         } else if (name.starts_with(".npudiag-")) {
-            passed_over_.add(own_output, place.path);
-        } else if (holds_installed_packages(place.disk_path)) {
-            passed_over_.add(phrase("Passed over as installed packages: {names}."), place.path);
+            passed_over_.add(own_output, visited.path);
+        } else if (holds_installed_packages(visited.disk_path)) {
+            passed_over_.add(phrase("Passed over as installed packages: {names}."), visited.path);
         } else {
-            walk(place);
+            walk(visited);
         }
     }
 
-    void follow(const Place& link) {
+    void follow(const Visited& link) {
         std::error_code error;
         const fs::path target = fs::canonical(link.disk_path, error);
         if (error) {
@@ -196,13 +196,14 @@ private:
         }
     }
 
-    void add_file(const Place& place, bool is_link) {
+    void add_file(const Visited& visited, bool is_link) {
         struct stat status{};
-        stat(place.disk_path.c_str(), &status);
-        if (admit_ && place.archive_depth == 0 && !admit_(path_, place.disk_path, status)) return;
-        InputFile file{place.path, place.disk_path, roots_[place.root], static_cast<std::uint64_t>(status.st_size)};
+        stat(visited.disk_path.c_str(), &status);
+        if (admit_ && visited.archive_depth == 0 && !admit_(path_, visited.disk_path, status)) return;
+        InputFile file{visited.path, visited.disk_path, roots_[visited.root],
+                       static_cast<std::uint64_t>(status.st_size)};
         file.modified_s = status.st_mtime;
-        if (place.is_named) file.flags |= NPUDIAG_FILE_NAMED;
+        if (visited.is_named) file.flags |= NPUDIAG_FILE_NAMED;
         const auto outer = read_kind(file);
         if (!outer) return;
         FileKind kind = *outer;
@@ -213,32 +214,32 @@ private:
         const bool is_gzip = *outer == FileKind::gzip;
         // Text is inflated as it is read; the readers of other files seek.
         const bool may_be_packed = kind == FileKind::zip || (is_gzip && kind == FileKind::binary);
-        const bool is_wanted = given_.contains({status.st_dev, status.st_ino}) || place.is_named;
+        const bool is_wanted = given_.contains({status.st_dev, status.st_ino}) || visited.is_named;
         const bool is_packed = kind == FileKind::packed || kind == FileKind::gzip ||
-                               (may_be_packed && (is_wanted || has_archive_name(place.path)));
+                               (may_be_packed && (is_wanted || has_archive_name(visited.path)));
         // A log reached twice would count twice. A library is looked up by each of its names.
         const bool is_new = seen_.insert({status.st_dev, status.st_ino});
-        if (!is_new && is_wanted && !place.is_named && !is_link) return;
-        if (!is_new && (place.is_named || (is_link && kind != FileKind::binary))) {
-            return passed_over_.add(read_anyway, place.path);
+        if (!is_new && is_wanted && !visited.is_named && !is_link) return;
+        if (!is_new && (visited.is_named || (is_link && kind != FileKind::binary))) {
+            return passed_over_.add(read_anyway, visited.path);
         }
-        if (kind == FileKind::macos_metadata) return passed_over_.add(tools_metadata, place.path);
+        if (kind == FileKind::macos_metadata) return passed_over_.add(tools_metadata, visited.path);
         if (kind == FileKind::packed_otherwise)
             return passed_over_.add(
                 phrase("Passed over as RAR, split zip, lz4 or the like, which you must unpack yourself: {names}."),
-                place.path);
-        if (is_gzip && !is_wanted && lies_unpacked_beside(file)) return passed_over_.add(unpacked_beside, place.path);
-        if (is_packed) return unpack(place);
+                visited.path);
+        if (is_gzip && !is_wanted && lies_unpacked_beside(file)) return passed_over_.add(unpacked_beside, visited.path);
+        if (is_packed) return unpack(visited);
         if (kind == FileKind::zip)
             passed_over_.add(
                 phrase("Passed over as zip files under other names (give one as a PATH to read it): {names}."),
-                place.path);
+                visited.path);
         if (kind == FileKind::text && is_saved_report(file, limits_.unpacked_bytes)) {
             ++result_.saved_reports;
-            return passed_over_.add(phrase("Passed over as npudiag's own saved reports: {names}."), place.path);
+            return passed_over_.add(phrase("Passed over as npudiag's own saved reports: {names}."), visited.path);
         }
         if (kind == FileKind::text) file.flags |= NPUDIAG_FILE_TEXT;
-        if (kind == FileKind::text && !is_wanted) file.text_kind = kind_of_text(file, place.project_time_s);
+        if (kind == FileKind::text && !is_wanted) file.text_kind = kind_of_text(file, visited.project_time_s);
         result_.index.files.push_back(file);
         show_progress(say("indexing: {files}", {{"files", kit::counted(result_.index.files.size(), "file")}}));
     }
@@ -262,32 +263,32 @@ private:
         return sniff(start);
     }
 
-    void unpack(const Place& place) {
-        if (place.archive_depth >= limits_.archive_depth) {
-            return meet_limit({place.path,
+    void unpack(const Visited& visited) {
+        if (visited.archive_depth >= limits_.archive_depth) {
+            return meet_limit({visited.path,
                                say("{path} was not unpacked: archives are opened only {depth} deep.",
-                                   {{"path", place.path}, {"depth", limits_.archive_depth}}),
+                                   {{"path", visited.path}, {"depth", limits_.archive_depth}}),
                                phrase("Raise --max-archive-depth.")});
         }
         const std::string folder = scratch_.new_folder();
-        const std::string single_name(without_compression_suffix(kit::base_name(place.path)));
-        Unpacked unpacked = unpacker_.unpack({place.path, place.disk_path, single_name, place.is_named}, folder);
+        const std::string single_name(without_compression_suffix(kit::base_name(visited.path)));
+        Unpacked unpacked = unpacker_.unpack({visited.path, visited.disk_path, single_name, visited.is_named}, folder);
         for (InputProblem& problem : unpacked.problems) result_.problems.push_back(std::move(problem));
         if (unpacked.limit_met) meet_limit(*unpacked.limit_met);
         for (const std::string& name : unpacked.links)
             passed_over_.add(phrase("Passed over as links and devices in archives: {names}."), name);
         for (const std::string& name : unpacked.bulk_data)
             passed_over_.add(phrase("Passed over as model weights and media in archives: {names}."), name);
-        if (unpacked.has_files_beside) passed_over_.add(unpacked_beside, place.path);
-        if (unpacked.is_archive) return walk_layers(place, folder, unpacked);
+        if (unpacked.has_files_beside) passed_over_.add(unpacked_beside, visited.path);
+        if (unpacked.is_archive) return walk_layers(visited, folder, unpacked);
         if (const std::string single = layer_folder(folder, 1) + '/' + single_name; fs::exists(single)) {
-            add_file({single, std::string(without_compression_suffix(place.path)), place.root, place.archive_depth + 1,
-                      place.is_named},
+            add_file({single, std::string(without_compression_suffix(visited.path)), visited.root,
+                      visited.archive_depth + 1, visited.is_named},
                      false);
         }
     }
 
-    void walk_layers(const Place& archive, const std::string& folder, const Unpacked& unpacked) {
+    void walk_layers(const Visited& archive, const std::string& folder, const Unpacked& unpacked) {
         if (unpacked.layers > 1) {
             result_.remarks.push_back(
                 say("{path} holds different entries of one name, such as {repeated_name}; the later ones were read "
@@ -323,7 +324,7 @@ private:
     PassedOver passed_over_;
     std::set<std::string> limit_advice_given_;
     std::vector<PathGroup> groups_;
-    std::deque<Place> links_;
+    std::deque<Visited> links_;
     std::vector<std::string> roots_;
     FileIds given_;
     FileIds seen_;

@@ -123,7 +123,7 @@ void restore_and_search(const Run& run, const Options& options) {
 void map_line(const Run& run, const Options& options) {
     const Kernel kernel = parse_kernel(std::string(kit::base_name(options.cce_file)), read_cce_file(options));
     const auto line = static_cast<std::size_t>(options.cce_line);
-    Place place = place_of_line(kernel, line);
+    KernelPlace place = place_of_line(kernel, line);
     FrontEnd front_end(options, "");
     if (const auto statement = kernel.statement_at(line)) place = front_end.mapped(place, kernel, *statement);
     run.report(source_line(place));

@@ -25,19 +25,19 @@ std::string lines_in_words(std::size_t first, std::size_t last) {
 }
 
 // "TAdd at line 162"
-std::string statement_in_words(const Place& place) {
+std::string statement_in_words(const KernelPlace& place) {
     return say("{operation} at {lines}",
                {{"operation", place.operation.empty() ? say("the statement") : Text(place.operation)},
                 {"lines", lines_in_words(place.line, place.end_line)}});
 }
 
-std::string with_source(const Place& place) {
+std::string with_source(const KernelPlace& place) {
     if (place.origin.file.empty()) return statement_in_words(place);
     return say("{statement} ({source})",
                {{"statement", statement_in_words(place)}, {"source", place.source_in_words()}});
 }
 
-void describe_place(const Place& place, Finding& finding) {
+void describe_place(const KernelPlace& place, Finding& finding) {
     finding.facts = place.facts();
     if (!place.origin.opcode.empty()) {
         finding.details.push_back(
@@ -90,13 +90,13 @@ Finding with_account(Finding finding, const Account& account) {
     return finding;
 }
 
-void quote_suspects(const std::vector<Place>& suspects, Finding& finding) {
+void quote_suspects(const std::vector<KernelPlace>& suspects, Finding& finding) {
     for (std::size_t at = 0; at < std::min(suspects.size(), most_suspects_quoted); ++at) {
         finding.evidence.push_back(suspects[at].evidence(phrase("still suspect")).front());
     }
 }
 
-std::string line_advice(const Place& place, Symptom symptom) {
+std::string line_advice(const KernelPlace& place, Symptom symptom) {
     const std::string kept = say("The kernel is kept as {path}.", {{"path", artifact_path(place.kernel_file)}});
     if (place.operation.empty()) {
         return say(
@@ -123,11 +123,12 @@ Json kept_facts(const std::vector<DisplacedFile>& kept) {
 
 }  // namespace
 
-Finding faulty_line(const Place& place, const std::vector<Place>& needs, bool needs_more, const Account& account) {
+Finding faulty_line(const KernelPlace& place, const std::vector<KernelPlace>& needs, bool needs_more,
+                    const Account& account) {
     Finding finding{.rule = "faulty-line", .advice = line_advice(place, account.symptom), .role = Role::cause};
     std::vector<std::string> needed;
     Json needed_facts = Json::array();
-    for (const Place& need : needs) {
+    for (const KernelPlace& need : needs) {
         needed.push_back(with_source(need));
         needed_facts.push(need.facts());
     }
@@ -149,7 +150,7 @@ Finding faulty_line(const Place& place, const std::vector<Place>& needs, bool ne
                       {{"times", kit::counted(account.clean_runs, "time")}})},
                  " ");
     finding.evidence = place.evidence(say(is_error ? "no error with this off" : "no hang with this off"));
-    for (const Place& need : needs) finding.evidence.push_back(need.evidence(phrase("must run too")).front());
+    for (const KernelPlace& need : needs) finding.evidence.push_back(need.evidence(phrase("must run too")).front());
     describe_place(place, finding);
     finding.facts.set("symptom", symptom_name(account.symptom)).set("needs", needed_facts).set("flaky", account.flaky);
     if (place.operation.empty()) {
@@ -162,10 +163,10 @@ Finding faulty_line(const Place& place, const std::vector<Place>& needs, bool ne
     return with_account(finding, account);
 }
 
-Finding faulty_kernel(const std::vector<Place>& suspects, const std::string& reason, const Account& account) {
-    const Place& first = suspects.front();
+Finding faulty_kernel(const std::vector<KernelPlace>& suspects, const std::string& reason, const Account& account) {
+    const KernelPlace& first = suspects.front();
     std::set<std::size_t> lines;
-    for (const Place& place : suspects) lines.insert(place.line);
+    for (const KernelPlace& place : suspects) lines.insert(place.line);
     Finding finding{
         .rule = "faulty-kernel",
         .message =
@@ -245,7 +246,7 @@ Finding not_reproduced(const RunResult& last, const Account& account) {
     return with_account(finding, account);
 }
 
-Finding inconclusive(const std::string& reason, const std::string& advice, const std::vector<Place>& suspects,
+Finding inconclusive(const std::string& reason, const std::string& advice, const std::vector<KernelPlace>& suspects,
                      const Account& account) {
     Finding finding{.rule = "inconclusive",
                     .message = say("The search has no answer: {reason}.", {{"reason", Text(reason)}}),
@@ -254,7 +255,7 @@ Finding inconclusive(const std::string& reason, const std::string& advice, const
     if (!suspects.empty()) {
         std::set<std::string> kernels;
         Json listed = Json::array();
-        for (const Place& place : suspects) {
+        for (const KernelPlace& place : suspects) {
             kernels.insert(place.kernel_file);
             if (listed.size() < most_suspects_listed) listed.push(place.facts());
         }
@@ -269,7 +270,7 @@ Finding inconclusive(const std::string& reason, const std::string& advice, const
     return with_account(finding, account);
 }
 
-Finding source_line(const Place& place) {
+Finding source_line(const KernelPlace& place) {
     Finding finding{.rule = "source-line", .evidence = place.evidence("")};
     finding.message = place.source ? say("{statement} of {kernel_file} comes from {source}.",
                                          {{"statement", statement_in_words(place)},

@@ -27,16 +27,17 @@ struct Account {
     Listing objects{};
 };
 
-Finding faulty_line(const Place& place, const std::vector<Place>& needs, bool needs_more, const Account& account);
+Finding faulty_line(const KernelPlace& place, const std::vector<KernelPlace>& needs, bool needs_more,
+                    const Account& account);
 // The suspects are of one kernel.
-Finding faulty_kernel(const std::vector<Place>& suspects, const std::string& reason, const Account& account);
+Finding faulty_kernel(const std::vector<KernelPlace>& suspects, const std::string& reason, const Account& account);
 Finding framework_fault(bool with_no_kernel_called, const Account& account);
 Finding kernel_cleared(const std::string& kernel_file, const Account& account);
 Finding not_reproduced(const RunResult& last, const Account& account);
-Finding inconclusive(const std::string& reason, const std::string& advice, const std::vector<Place>& suspects,
+Finding inconclusive(const std::string& reason, const std::string& advice, const std::vector<KernelPlace>& suspects,
                      const Account& account);
 
-Finding source_line(const Place& place);
+Finding source_line(const KernelPlace& place);
 Finding serial_compile();
 Finding recovered(const std::vector<std::string>& files, const std::vector<DisplacedFile>& kept);
 Finding files_displaced(const std::vector<DisplacedFile>& kept);

@@ -84,7 +84,7 @@ std::string FrontEnd::excerpt() const {
     return Json::object({{"functions", found}}).dump() + '\n';
 }
 
-Place FrontEnd::mapped(Place place, const Kernel& kernel, std::size_t statement) {
+KernelPlace FrontEnd::mapped(KernelPlace place, const Kernel& kernel, std::size_t statement) {
     if (place.operation.empty()) return place;
     if (kernel.func_hash.empty()) {
         place.origin.gap = phrase("the kernel has no funcHash comment");

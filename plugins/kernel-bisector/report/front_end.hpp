@@ -17,7 +17,7 @@ public:
     FrontEnd(const Options& options, const std::string& work_folder);
 
     // Adds the origin and the source to the place of an operation; any other stays as it is.
-    Place mapped(Place place, const Kernel& kernel, std::size_t statement);
+    KernelPlace mapped(KernelPlace place, const Kernel& kernel, std::size_t statement);
     const std::optional<Json>& function_with(const std::string& func_hash);
     // A program.json of only the functions that were found, for the kernels that outlast a search.
     std::string excerpt() const;

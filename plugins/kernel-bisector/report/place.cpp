@@ -8,7 +8,7 @@
 
 namespace npudiag::bisector {
 
-Json Place::facts() const {
+Json KernelPlace::facts() const {
     Json facts = Json::object({{"kernel_file", kernel_file}});
     if (!func_hash.empty()) facts.set("func_hash", func_hash);
     facts.set("line", line).set("end_line", end_line).set("code", code);
@@ -17,19 +17,19 @@ Json Place::facts() const {
     return facts;
 }
 
-std::string Place::source_in_words() const {
+std::string KernelPlace::source_in_words() const {
     return origin.file.empty() ? "" : fmt::format("{}:{}", kit::base_name(origin.file), origin.line);
 }
 
-std::vector<Evidence> Place::evidence(const std::string& label) const {
+std::vector<Evidence> KernelPlace::evidence(const std::string& label) const {
     std::vector<Evidence> lines{Evidence{kernel_file, line, code}.mark(operation.empty() ? code : operation, label)};
     if (source && !source->snippet.empty()) lines.push_back({origin.file, origin.line, kit::source_line(*source)});
     return lines;
 }
 
-Place place_of(const Kernel& kernel, std::size_t statement) {
+KernelPlace place_of(const Kernel& kernel, std::size_t statement) {
     const Statement& own = kernel.statements[statement];
-    Place place{kernel.file_name, kernel.func_hash, own.line, own.end_line, kernel.code(own)};
+    KernelPlace place{kernel.file_name, kernel.func_hash, own.line, own.end_line, kernel.code(own)};
     if (own.kind == StatementKind::operation) {
         place.operation = own.name;
     } else {
@@ -38,7 +38,7 @@ Place place_of(const Kernel& kernel, std::size_t statement) {
     return place;
 }
 
-Place place_of_line(const Kernel& kernel, std::size_t line) {
+KernelPlace place_of_line(const Kernel& kernel, std::size_t line) {
     if (const auto statement = kernel.statement_at(line)) return place_of(kernel, *statement);
     const std::string code(kit::trim(kit::split(kernel.text, '\n').at(line - 1)));
     return {kernel.file_name,

@@ -12,7 +12,7 @@
 
 namespace npudiag::bisector {
 
-struct Place {
+struct KernelPlace {
     std::string kernel_file{};
     std::string func_hash{};
     std::size_t line = 0;
@@ -30,8 +30,8 @@ struct Place {
 };
 
 // What the kernel alone tells.
-Place place_of(const Kernel& kernel, std::size_t statement);
+KernelPlace place_of(const Kernel& kernel, std::size_t statement);
 // Of the statement that covers a line, else of the bare line.
-Place place_of_line(const Kernel& kernel, std::size_t line);
+KernelPlace place_of_line(const Kernel& kernel, std::size_t line);
 
 }  // namespace npudiag::bisector

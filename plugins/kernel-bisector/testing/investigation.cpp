@@ -196,15 +196,15 @@ private:
 
     FrontEnd& front_end() { return front_end_ ? *front_end_ : front_end_.emplace(options_, session_.work_folder); }
 
-    Place place(std::size_t item) {
+    KernelPlace place(std::size_t item) {
         const Kernel& kernel = kernels().kernel_of(item);
         return front_end().mapped(place_of(kernel, kernels().statement_of(item)), kernel, kernels().statement_of(item));
     }
 
     // Only a few are mapped: each kernel costs a pass over program.json.
-    std::vector<Place> places(const ItemList& items) {
+    std::vector<KernelPlace> places(const ItemList& items) {
         constexpr std::size_t most_mapped = 8;
-        std::vector<Place> found;
+        std::vector<KernelPlace> found;
         for (const std::size_t item : items) {
             found.push_back(items.size() <= most_mapped
                                 ? place(item)

@@ -196,9 +196,9 @@ void Scanner::try_debugger(std::string_view text) {
 }
 
 // A line counts once for a rule, however many of its signatures it holds.
-void Scanner::sight(Sighting sighting) {
+void Scanner::sight(SignatureMatch sighting) {
     const auto same = std::find_if(sightings_.begin(), sightings_.end(),
-                                   [&](const Sighting& other) { return other.target == sighting.target; });
+                                   [&](const SignatureMatch& other) { return other.target == sighting.target; });
     if (same == sightings_.end()) {
         sightings_.push_back(std::move(sighting));
         return;
@@ -208,10 +208,10 @@ void Scanner::sight(Sighting sighting) {
 }
 
 void Scanner::keep_sightings(const kit::Message& message, std::string_view text) {
-    std::erase_if(sightings_, [&](const Sighting& one) {
+    std::erase_if(sightings_, [&](const SignatureMatch& one) {
         return one.target.rule != nullptr && is_excluded(*one.target.rule, message, text);
     });
-    const bool is_error = std::ranges::any_of(sightings_, [](const Sighting& one) {
+    const bool is_error = std::ranges::any_of(sightings_, [](const SignatureMatch& one) {
         return one.target.rule == nullptr || one.target.rule->text.tells_of_failure();
     });
     const std::uint64_t episode = blocks_.read(message, is_error);
@@ -222,7 +222,7 @@ void Scanner::keep_sightings(const kit::Message& message, std::string_view text)
                           : in_headline                                        ? Weight::headline
                                                                                : Weight::own_line;
     const std::optional<std::string> hccl = in_headline && !message.is_in_flood ? hccl_result(text) : std::nullopt;
-    for (Sighting& sighting : sightings_) {
+    for (SignatureMatch& sighting : sightings_) {
         sighting.episode = episode;
         sighting.weight = std::max(sighting.weight, weight);
         if (hccl) sighting.facts.emplace("hccl_result", *hccl);

@@ -51,7 +51,7 @@ private:
     void try_signatures(const Trigger& trigger, const kit::Message& message, std::string_view text);
     void try_codes(const kit::Message& message, std::string_view text);
     void try_debugger(std::string_view text);
-    void sight(Sighting sighting);
+    void sight(SignatureMatch sighting);
     void keep_sightings(const kit::Message& message, std::string_view text);
 
     const RuleSet& rules_;
@@ -75,7 +75,7 @@ private:
     // Of the message in hand.
     std::string text_storage_;
     std::vector<std::string_view> codes_;
-    std::vector<Sighting> sightings_;
+    std::vector<SignatureMatch> sightings_;
 };
 
 // For text in memory.

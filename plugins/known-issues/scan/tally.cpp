@@ -127,7 +127,7 @@ void SpeakerTally::take_nearby_facts(const kit::Message& message, const Rule& ru
     take(nullptr, message.in_block ? reach : 0);
 }
 
-void SpeakerTally::improve(const kit::Message& message, const Sighting& sighting, Quote& quote) const {
+void SpeakerTally::improve(const kit::Message& message, const SignatureMatch& sighting, Quote& quote) const {
     if (quote.place.file.empty() || sighting.weight < quote.weight) {
         Facts older = std::move(quote.facts);
         quote = {sighting.episode, sighting.weight, message.place(),
@@ -139,7 +139,7 @@ void SpeakerTally::improve(const kit::Message& message, const Sighting& sighting
     }
 }
 
-void SpeakerTally::add_quote(const kit::Message& message, const Sighting& sighting, const Failures& failures,
+void SpeakerTally::add_quote(const kit::Message& message, const SignatureMatch& sighting, const Failures& failures,
                              Hit& hit) const {
     constexpr std::size_t most_quotes = 4;
     std::erase_if(hit.quotes, [&](const Quote& quote) {
@@ -151,7 +151,7 @@ void SpeakerTally::add_quote(const kit::Message& message, const Sighting& sighti
     hit.last_episode = sighting.episode;
 }
 
-void SpeakerTally::add_sighting(const kit::Message& message, const Sighting& sighting, const Failures& failures) {
+void SpeakerTally::add_sighting(const kit::Message& message, const SignatureMatch& sighting, const Failures& failures) {
     const auto [entry, is_new] = hits_.try_emplace(sighting.target);
     Hit& hit = entry->second;
     if (is_new || !message.is_in_flood) add_quote(message, sighting, failures, hit);

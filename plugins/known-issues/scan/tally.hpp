@@ -32,7 +32,7 @@ struct Target {
 // How well a line shows its rule. From best to worst; the first of the best kind is the rule's place in a process.
 enum class Weight : std::uint8_t { own_line, headline, quotation, general_code };
 
-struct Sighting {
+struct SignatureMatch {
     Target target{};
     std::string_view part{};  // of the message's text
     Weight weight = Weight::own_line;
@@ -45,7 +45,7 @@ public:
     // Give it a line's captures before its sightings. `source` is a signature under a rule's `facts`, or null for
     // the text of a block, which serves every rule.
     void add_capture(const kit::Message& message, const Rule* rule, const Signature* source, Facts facts);
-    void add_sighting(const kit::Message& message, const Sighting& sighting, const Failures& failures);
+    void add_sighting(const kit::Message& message, const SignatureMatch& sighting, const Failures& failures);
     void add_code(std::string_view code);
     // Fills the gaps in the facts of another speaker of the process, such as the one that its first pid began.
     void lend_facts(const Rule& rule, Match& match) const;
@@ -77,8 +77,9 @@ private:
         std::uint64_t last_episode = 0;
     };
 
-    void add_quote(const kit::Message& message, const Sighting& sighting, const Failures& failures, Hit& hit) const;
-    void improve(const kit::Message& message, const Sighting& sighting, Quote& quote) const;
+    void add_quote(const kit::Message& message, const SignatureMatch& sighting, const Failures& failures,
+                   Hit& hit) const;
+    void improve(const kit::Message& message, const SignatureMatch& sighting, Quote& quote) const;
     void take_nearby_facts(const kit::Message& message, const Rule& rule, Quote& quote) const;
 
     std::string file_;  // of the captures

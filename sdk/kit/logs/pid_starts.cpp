@@ -43,10 +43,10 @@ std::int64_t last_time_s(std::string_view tail) {
 
 }  // namespace
 
-void PidStarts::add(Sighting sighting) {
+void PidStarts::add(Sign sighting) {
     const std::optional<std::int64_t> at_s = seconds_of(sighting.time);
     if (!at_s) return;
-    sighting.at_s = *at_s - (sighting.kind == Sighting::Kind::start_line ? start_line_delay_s : 0);
+    sighting.at_s = *at_s - (sighting.kind == Sign::Kind::start_line ? start_line_delay_s : 0);
     sightings_.push_back(std::move(sighting));
 }
 
@@ -56,7 +56,7 @@ bool PidStarts::Start::has_stopped_at_errors(const ReadTail& read_tail) const {
     return run_plog == nullptr || last_time_s(read_tail(*run_plog)) <= errors_end_s + ending_s;
 }
 
-bool PidStarts::Start::is_over_at_console(const Sighting& sighting, const ReadTail& read_tail) const {
+bool PidStarts::Start::is_over_at_console(const Sign& sighting, const ReadTail& read_tail) const {
     const std::int64_t gap_s = sighting.at_s - last_s;
     // A process exits once, though its teardown may log more.
     if (has_exited && gap_s > (sighting.speaker->has_exited ? shortest_run_s : same_start_gap_s)) return true;
@@ -67,43 +67,43 @@ bool PidStarts::Start::is_over_at_console(const Sighting& sighting, const ReadTa
     return (has_failed || gap_s > day_s) && has_stopped_at_errors(read_tail);
 }
 
-bool PidStarts::Start::is_over_at(const Sighting& sighting, const ReadTail& read_tail) const {
+bool PidStarts::Start::is_over_at(const Sign& sighting, const ReadTail& read_tail) const {
     const std::int64_t gap_s = sighting.at_s - last_s;
     switch (sighting.kind) {
-        case Sighting::Kind::start_line:
+        case Sign::Kind::start_line:
             if (is_logged) return sighting.at_s > begin_s + start_line_delay_s;
             return gap_s > (has_failed || has_exited ? 0 : same_start_gap_s);
-        case Sighting::Kind::plog:
+        case Sign::Kind::plog:
             if (!sighting.takes_device || (run_plog != nullptr && may_be_full(*run_plog))) return false;
             return has_failed ? gap_s > 0 : !is_logged && run_plog != nullptr && gap_s > shortest_run_s;
-        case Sighting::Kind::error_plog:
+        case Sign::Kind::error_plog:
             if (has_exited && is_after_ending(gap_s)) return true;
             if (error_plog == nullptr) return !is_logged && !consoles.empty() && gap_s > day_s;
             if (may_be_full(*error_plog)) return false;
             return has_failed ? gap_s > shortest_run_s : !is_logged && gap_s > same_start_gap_s;
-        case Sighting::Kind::copied_errors: return !is_logged && gap_s > day_s;
-        case Sighting::Kind::console: break;
+        case Sign::Kind::copied_errors: return !is_logged && gap_s > day_s;
+        case Sign::Kind::console: break;
     }
     return is_over_at_console(sighting, read_tail);
 }
 
 void PidStarts::settle(const ReadTail& read_tail) {
-    std::ranges::stable_sort(sightings_, {}, [](const Sighting& one) { return std::pair(one.at_s, one.kind); });
-    for (const Sighting& sighting : sightings_) {
+    std::ranges::stable_sort(sightings_, {}, [](const Sign& one) { return std::pair(one.at_s, one.kind); });
+    for (const Sign& sighting : sightings_) {
         if (starts_.empty() || starts_.back().is_over_at(sighting, read_tail))
             starts_.push_back({starts_.empty() ? "" : sighting.time, sighting.at_s});
         Start& start = starts_.back();
         start.last_s = std::max({start.last_s, sighting.at_s, seconds_of(sighting.until).value_or(0)});
-        start.is_logged = start.is_logged || sighting.kind == Sighting::Kind::start_line;
-        if (sighting.kind == Sighting::Kind::plog && !contains(sighting.file->path, "security/")) {
+        start.is_logged = start.is_logged || sighting.kind == Sign::Kind::start_line;
+        if (sighting.kind == Sign::Kind::plog && !contains(sighting.file->path, "security/")) {
             start.run_plog = sighting.file;
-        } else if (sighting.kind == Sighting::Kind::error_plog) {
+        } else if (sighting.kind == Sign::Kind::error_plog) {
             const std::string tail = read_tail(*sighting.file);
             start.error_plog = sighting.file;
             start.has_failed = tells_of_failed_call(tail);
             start.errors_end_s = std::max(sighting.at_s, last_time_s(tail));
             start.last_s = std::max(start.last_s, start.errors_end_s);
-        } else if (sighting.kind == Sighting::Kind::console) {
+        } else if (sighting.kind == Sign::Kind::console) {
             start.has_exited = start.has_exited || sighting.speaker->has_exited;
             start.consoles[sighting.file] = sighting.speaker->part;
             of_speaker_[sighting.speaker] = starts_.size() - 1;

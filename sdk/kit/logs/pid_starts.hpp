@@ -14,7 +14,7 @@ namespace npudiag::kit::logs {
 // Starts are made only from lines that the reader always looks at, so that every analyzer names them alike.
 class PidStarts {
 public:
-    struct Sighting {
+    struct Sign {
         enum class Kind : std::uint8_t { start_line, plog, error_plog, copied_errors, console };
         Kind kind = Kind::plog;
         std::string time{};
@@ -25,7 +25,7 @@ public:
         std::int64_t at_s = 0;
     };
 
-    void add(Sighting sighting);
+    void add(Sign sighting);
     // Once all are added.
     void settle(const ReadTail& read_tail);
 
@@ -50,14 +50,14 @@ private:
         std::map<const LogFile*, std::uint64_t> consoles{};  // the part that it has in each
 
         // Whether the sighting is of the pid's next start.
-        bool is_over_at(const Sighting& sighting, const ReadTail& read_tail) const;
-        bool is_over_at_console(const Sighting& sighting, const ReadTail& read_tail) const;
+        bool is_over_at(const Sign& sighting, const ReadTail& read_tail) const;
+        bool is_over_at_console(const Sign& sighting, const ReadTail& read_tail) const;
         bool has_stopped_at_errors(const ReadTail& read_tail) const;
     };
 
     const Start& start_at(std::optional<std::int64_t> at_s) const;
 
-    std::vector<Sighting> sightings_;
+    std::vector<Sign> sightings_;
     std::vector<Start> starts_;
     std::map<const Speaker*, std::size_t> of_speaker_;
     std::map<std::pair<const LogFile*, std::uint64_t>, std::size_t> of_part_;

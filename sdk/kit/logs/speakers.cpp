@@ -47,7 +47,7 @@ public:
 
     // Once the pids of all files are in.
     void add_sightings(const LogFile& file, const FileSpeakers& found) {
-        using Kind = PidStarts::Sighting::Kind;
+        using Kind = PidStarts::Sign::Kind;
         const Id name_pid = pid_in_file_name(file.path);
         if (name_pid && !is_host_plog(file, found)) return;
         if (name_pid) {

@@ -6,7 +6,6 @@
 
 #include "input/plain_text.hpp"
 #include "npudiag/kit/encoding.hpp"
-#include "npudiag/utf8.hpp"
 
 namespace npudiag::host {
 namespace {
@@ -60,7 +59,7 @@ void LineBlocks::restart(std::uint64_t offset) {
 
 npudiag_line LineBlocks::present(std::string_view line, const LineBlock& block) {
     std::string_view text = without_padding(line);
-    if (!block.survey.is_plain && !is_utf8(text)) {
+    if (!block.survey.is_plain) {
         if (std::optional<std::string> converted = kit::gbk_to_utf8(text)) text = converted_ = std::move(*converted);
     }
     const std::size_t before = std::min(static_cast<std::size_t>(line.data() - buffer_.get()), before_bytes);

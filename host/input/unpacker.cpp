@@ -22,7 +22,6 @@
 #include "npudiag/kit/files.hpp"
 #include "npudiag/kit/text.hpp"
 #include "npudiag/say.hpp"
-#include "npudiag/utf8.hpp"
 #include "system/descriptor.hpp"
 #include "system/libarchive.hpp"
 #include "system/log.hpp"
@@ -47,7 +46,7 @@ std::uint64_t disk_room_bytes(const std::string& folder) {
 // The entry's place under the folder; nothing if its name leads out. Windows tools write backslashes and GBK.
 std::optional<std::string> safe_entry_path(const char* stored) {
     std::string name = stored != nullptr ? stored : "";
-    if (!is_utf8(name)) name = kit::gbk_to_utf8(name).value_or(name);
+    name = kit::gbk_to_utf8(name).value_or(name);
     std::ranges::replace(name, '\\', '/');
     std::vector<std::string> parts;
     for (const std::string_view part : kit::split(name, '/')) {

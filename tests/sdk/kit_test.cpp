@@ -78,6 +78,11 @@ TEST_CASE("a line that is neither UTF-8 nor GBK stays as it is, and spoils no ot
     CHECK(kit::decode_text("caf\xe9 noir\n\xb4\xed\n误\n") == "caf\xe9 noir\n错\n误\n");
 }
 
+TEST_CASE("UTF-8 is not converted, though it is valid GBK too") {
+    CHECK(!kit::gbk_to_utf8("错误"));
+    CHECK(!kit::gbk_to_utf8("error"));
+}
+
 TEST_CASE("a word or two in GBK are converted, however rare their characters") {
     CHECK(kit::decode_text("\xb4\xed\xce\xf3") == "错误");
     CHECK(kit::decode_text("/home/\x95\x4e\xcc\xda/a.o") == "/home/昇腾/a.o");

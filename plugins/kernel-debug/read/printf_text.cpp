@@ -9,7 +9,6 @@
 #include "npudiag/kit/cursor.hpp"
 #include "npudiag/kit/encoding.hpp"
 #include "npudiag/kit/text.hpp"
-#include "npudiag/utf8.hpp"
 
 namespace npudiag::debug {
 namespace {
@@ -21,7 +20,7 @@ constexpr std::size_t most_rendered_bytes = 2U << 20U;
 // It has the encoding of the kernel's source file.
 std::string string_at(std::string_view value, std::size_t offset) {
     const std::string_view text = value.substr(offset, value.find('\0', offset) - offset);
-    return is_utf8(text) ? std::string(text) : kit::gbk_to_utf8(text).value_or(std::string(text));
+    return kit::gbk_to_utf8(text).value_or(std::string(text));
 }
 
 std::optional<std::string> render_slot(std::string_view conversion, std::string_view value, std::size_t at) {

@@ -71,6 +71,7 @@ const char* utf16_encoding(std::string_view head) {
 }
 
 std::optional<std::string> gbk_to_utf8(std::string_view text) {
+    if (is_utf8(text)) return std::nullopt;
     std::string out;
     // Opening one costs far more than converting a line.
     thread_local Converter converter("GBK");
@@ -106,7 +107,7 @@ std::string decode_text(std::string_view content) {
 
     std::string text;
     for (const std::string_view line : split(content, '\n')) {
-        const auto converted = is_utf8(line) ? std::nullopt : gbk_to_utf8(line);
+        const auto converted = gbk_to_utf8(line);
         text.append(converted ? *converted : line).append("\n");
     }
     text.pop_back();

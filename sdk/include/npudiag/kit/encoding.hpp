@@ -14,7 +14,7 @@ std::string decode_text(std::string_view content);
 // The iconv name of the UTF-16 form that a file with this start has, or nullptr.
 const char* utf16_encoding(std::string_view head);
 
-// For text that is not UTF-8. Nothing unless all of it is valid GBK.
+// Nothing if it is UTF-8 already, or if any of it is not GBK.
 std::optional<std::string> gbk_to_utf8(std::string_view text);
 
 // Converts a stream that may be cut anywhere. What cannot be converted becomes U+FFFD.

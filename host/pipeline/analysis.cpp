@@ -72,6 +72,10 @@ std::string nothing_to_read(const AnalyzerRunner& runner, const std::vector<std:
         : names.size() > 2
             ? say("nothing to read in {paths}: it holds {files}, and none is of a kind that an analyzer reads", facts)
             : say("nothing to read in {paths}: it holds {files}, and none is of a kind that {analyzers} reads", facts)};
+    if (input.index.files.size() == 1 &&
+        (input.index.files[0].flags & (NPUDIAG_FILE_NAMED | NPUDIAG_FILE_TEXT)) == NPUDIAG_FILE_NAMED)
+        lines.push_back(
+            say("It does not look like text. If it is a log in UTF-16 with no byte order mark, save it as UTF-8."));
     lines.insert(lines.end(), input.remarks.begin(), input.remarks.end());
     return say_joined(lines, "\n  ");
 }

@@ -163,3 +163,5 @@ def test_utf16_may_start_with_a_long_remark_in_chinese(npudiag):
     result = probe(npudiag, log)
     assert hits(result) == [("a.log", 2, "BOOM")]
     assert (1, remark) in sqlite3.connect(result.out / "run.db").execute("SELECT line, text FROM context").fetchall()
+    unmarked = npudiag("analyze", npudiag.write("b.log", f"{remark}\n{TEXT}".encode("utf-16-le")))
+    assert unmarked.status == 2 and "UTF-16 with no byte order mark" in unmarked.stderr

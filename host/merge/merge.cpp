@@ -56,6 +56,7 @@ void account_for_absent(const StoredAnalyzer& analyzer, StoreWriter& store) {
 void merge_into(const OutputFolder& out, const MergePlan& plan, const Settings& settings,
                 const AnalyzerRunner& runner) {
     StoreWriter store(out / store_name, true, settings.text("fail-on"));
+    store.commit();
     copy_scans(plan, store);
     for (const ChosenAnalyzer& analyzer : runner.analyzers()) {
         store.add_analyzer(analyzer.plugin.declaration, analyzer.given, analyzer.plugin.path);

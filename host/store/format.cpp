@@ -6,6 +6,7 @@
 
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include "npudiag/kit/files.hpp"
 #include "npudiag/say.hpp"
@@ -32,9 +33,11 @@ bool has_our_header(const std::string& start) {
 void add_missing_tables(Database& database) {
     constexpr std::string_view start = "CREATE TABLE ";
     const std::string_view schema = embedded::store_schema_2;
+    std::set<std::string, std::less<>> present;
+    for (Statement row = database.query("SELECT name FROM sqlite_master"); row.next();) present.insert(row.string(0));
     for (std::size_t at = schema.find(start); at != std::string_view::npos; at = schema.find(start, at + 1)) {
         const std::string_view table = schema.substr(at + start.size(), schema.find(";\n", at) - at - start.size());
-        if (database.number("SELECT count(*) FROM sqlite_master WHERE name = ?", table.substr(0, table.find(' '))) == 0)
+        if (!present.contains(table.substr(0, table.find(' '))))
             database.execute(fmt::format("CREATE TEMP TABLE {}", table).c_str());
     }
 }

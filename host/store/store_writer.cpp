@@ -31,7 +31,6 @@ StoreWriter::StoreWriter(const std::string& path, bool is_merge, const std::stri
       insert_finding_event_(database_.prepare("INSERT OR IGNORE INTO finding_events VALUES (?,?,?)")),
       rulings_(database_) {
     database_.run("INSERT INTO run VALUES (?, ?, ?, 'running', NULL, NULL)", host_version(), is_merge, fail_on);
-    commit();
 }
 
 std::int64_t StoreWriter::add_scan(const ScanRow& scan) {

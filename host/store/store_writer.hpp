@@ -35,6 +35,7 @@ struct ScanRow {
 
 class StoreWriter {
 public:
+    // The file is empty until the first commit.
     StoreWriter(const std::string& path, bool is_merge, const std::string& fail_on);
 
     // Text that is written straight to the database must go through the masker.

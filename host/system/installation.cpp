@@ -6,7 +6,10 @@
 namespace npudiag::host {
 namespace {
 
-std::filesystem::path installation_prefix() { return std::filesystem::path(own_binary()).parent_path().parent_path(); }
+const std::string& installation_prefix() {
+    static const std::string prefix = std::filesystem::path(own_binary()).parent_path().parent_path() / "";
+    return prefix;
+}
 
 // A relative value would let the current folder supply plugins.
 std::optional<std::string> absolute_variable(const char* name) {
@@ -30,11 +33,11 @@ const std::string& own_binary() {
     return path;
 }
 
-std::string bundled_plugin_folder() { return installation_prefix() / NPUDIAG_PLUGIN_DIR; }
+std::string bundled_plugin_folder() { return installation_prefix() + NPUDIAG_PLUGIN_DIR; }
 
-std::string bundled_data_folder() { return installation_prefix() / NPUDIAG_DATA_DIR; }
+std::string bundled_data_folder() { return installation_prefix() + NPUDIAG_DATA_DIR; }
 
-std::string authoring_library() { return installation_prefix() / NPUDIAG_TOOLS_DIR / "authoring.so"; }
+std::string authoring_library() { return installation_prefix() + NPUDIAG_TOOLS_DIR "/authoring.so"; }
 
 std::optional<std::string> user_data_folder() { return user_path("XDG_DATA_HOME", "/.local/share", "/npudiag"); }
 
@@ -45,8 +48,8 @@ std::optional<std::string> user_config_file() {
 std::vector<std::string> data_folders() {
     std::vector<std::string> folders{bundled_data_folder()};
     // A wheel keeps its rules apart, as `pip install --user` would put them among the user's own, and over them.
-    const std::filesystem::path apart = installation_prefix() / "lib/npudiag/data";
-    if (std::error_code absent; is_directory(apart, absent)) folders.insert(folders.begin(), apart);
+    const std::string apart = installation_prefix() + "lib/npudiag/data";
+    if (std::error_code absent; std::filesystem::is_directory(apart, absent)) folders.insert(folders.begin(), apart);
     // Installed under ~/.local, the two are one.
     if (const auto users = user_data_folder(); users && *users != folders.back()) folders.push_back(*users);
     return folders;

@@ -59,12 +59,13 @@ void validate(const Run& run) {
 Scanned scan(const Run& run) {
     // Static, as a worker ends sooner without freeing them.
     static RuleSet rules;
+    static std::optional<Scanner> kept_scanner;
     rules = rules_of(run);
     const bool testing = run.flag("test-rules");
     if (testing) {
         for (const npudiag::Finding& finding : test_examples(rules)) run.report(finding);
     }
-    Scanner scanner(rules, ignored_lines(run));
+    Scanner& scanner = kept_scanner.emplace(rules, ignored_lines(run));
     const kit::Speakers speakers =
         kit::read_logs(run, scanner.query(), [&](const kit::Message& message) { scanner.read(message); });
     const Matches matches = scanner.finish(speakers);

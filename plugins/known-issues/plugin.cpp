@@ -2,6 +2,7 @@
 #include "npudiag/plugin.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "npudiag/say.hpp"

@@ -168,6 +168,8 @@ void LogParser::read_text_above() {
     if (!is_overrun(open_error_.parsed) && log_.coverage.has_vector_instruction)
         above.remove_prefix(above.size() -
                             std::min<std::uint64_t>(above.size(), end - instruction_.offset.value_or(0)));
+    // Errors that wait for an access line have seen these.
+    auto waiting = std::exchange(waiting_for_memory_, {});
     // The first may be cut, and the last is empty.
     const std::vector<std::string_view> lines = kit::split(above, '\n');
     for (std::size_t at = 1; at + 1 < lines.size(); ++at) {
@@ -179,6 +181,7 @@ void LogParser::read_text_above() {
         is_lost_ = is_lost_ || needs_repair(line.text);
         if (counts && !parse_error_start(line.text)) read_trace(line);
     }
+    waiting_for_memory_ = std::move(waiting);
 }
 
 void LogParser::begin_error(ErrorLine&& parsed, const Line& line) {
